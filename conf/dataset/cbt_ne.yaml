@@ -1,0 +1,10 @@
+# The Children's Book Test, NE questions (Hill et al. 2016).
+name: cbt_ne
+language: en
+lowercase: true
+candidates: true
+cas: {embedding: 384, hidden: 384, dropout: 0.0}
+splits:
+  train: {source: cbt, member: CBTest/data/cbtest_NE_train.txt, questions: 108719}
+  valid: {source: cbt, member: CBTest/data/cbtest_NE_valid_2000ex.txt, questions: 2000}
+  test: {source: cbt, member: CBTest/data/cbtest_NE_test_2500ex.txt, questions: 2500}

@@ -1,0 +1,3 @@
+# @package _global_
+# Baselines that are scored without training.
+model: {}

@@ -1,0 +1,12 @@
+# @package _global_
+# The McR² paper's section 6.2. It gives no dropout rate and no schedule; these are GA Reader's.
+model:
+  embedding:
+    size: ${glove.large.size}
+    vectors:
+      source: ${glove.large.source}
+      member: ${glove.large.member}
+    frozen: true
+    dropout: ${dataset.glove_dropout}
+  encoder: {hidden: 128}
+training: {learning_rate: 0.001, clip_norm: 5, schedule: halve}

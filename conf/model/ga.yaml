@@ -1,0 +1,14 @@
+# @package _global_
+# Gated-Attention Reader (Dhingra et al. 2017).
+defaults: [/family: glove, _self_]
+model:
+  name: ga
+  embedding: {dropout: 0.0}
+  encoder:
+    _target_: reproduce.models.encoders.gated_hops
+    hops: 2
+    dependent: false
+    dropout: ${dataset.glove_dropout}
+    qe_comm: true
+  head: {_target_: reproduce.models.heads.at_blank, renormalise: true}
+training: {learning_rate: 0.0005, clip_norm: 10}

@@ -1,0 +1,6 @@
+# @package _global_
+# McR² -fus: the reconstructed DGR's hops in place of the fusion encoder.
+defaults: [/family: glove, part/relational, _self_]
+model:
+  name: mcr2_no_fus
+  encoder: {_target_: reproduce.models.encoders.gated_hops, hops: 2, dependent: true, qe_comm: true}

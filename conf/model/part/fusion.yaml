@@ -1,0 +1,9 @@
+# @package _global_
+model:
+  max_tokens: 4000  # self-matching takes memory in proportion to the square
+  encoder:
+    _target_: reproduce.models.encoders.fusion
+    qe_comm: true
+    shared: false
+    gate: false
+    mask_diagonal: false

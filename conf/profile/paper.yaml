@@ -1,0 +1,3 @@
+# @package _global_
+# The official files and the papers' settings, as dataset/ and model/ give them.
+profile_name: paper

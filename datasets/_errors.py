@@ -1,0 +1,26 @@
+"""Faults that the user can mend. The command line prints them without a traceback."""
+
+from collections.abc import Iterable
+from difflib import get_close_matches
+from pathlib import Path
+
+
+class InputError(ValueError):
+    """A file, argument or setting cannot be used as given."""
+
+
+class MissingData(InputError):
+    """A file is not there, and could not be fetched."""
+
+
+def at_line(path: Path, line: int, problem: str) -> InputError:
+    return InputError(f"{path}, line {line}: {problem}")
+
+
+def unknown(kind: str, name: str, valid: Iterable[str]) -> InputError:
+    """Refuse `name`, and point at the nearest valid one."""
+    names = sorted(valid)
+    nearest = get_close_matches(name, names, n=1, cutoff=0)
+    hint = f" Did you mean '{nearest[0]}'?" if nearest else ""
+    listing = f" Choose from: {', '.join(names)}." if 0 < len(names) <= 25 else ""
+    return InputError(f"Unknown {kind} '{name}'.{hint}{listing}")

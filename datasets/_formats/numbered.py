@@ -1,0 +1,36 @@
+"""The frame that PD, CMRC and CBT share: lines numbered from 1, closed by a query line."""
+
+from collections.abc import Callable, Iterator
+from pathlib import Path
+
+from reproduce.datasets import _files
+from reproduce.datasets._errors import at_line
+
+
+def blocks(
+    path: Path, encoding: str, separator: str | None, is_query: Callable[[str, str], bool]
+) -> Iterator[tuple[list[str], int, str, str]]:
+    """Each question as (sentences, the query's line number, its label, its text)."""
+    sentences: list[str] = []
+    start = 0
+    unfinished = "the question that starts here has no query line; is the file cut short?"
+    for number, line in _files.lines(path, encoding):
+        label, *rest = line.split(separator, 1)
+        label, text = label.strip(), rest[0] if rest else ""
+        if not sentences:
+            start = number
+        elif label == "1":
+            raise at_line(path, start, unfinished)
+        closes = is_query(label, text)
+        if label != str(len(sentences) + 1) and (label.isdigit() or not closes):
+            expected = f"{len(sentences) + 1} {separator or ''}".strip()
+            raise at_line(path, number, f"expected a line that starts with '{expected}'")
+        if not closes:
+            sentences.append(text)
+        elif not "".join(sentences).strip():
+            raise at_line(path, number, "the query has no document before it")
+        else:
+            yield sentences, number, label, text
+            sentences = []
+    if sentences:
+        raise at_line(path, start, unfinished)

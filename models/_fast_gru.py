@@ -1,0 +1,102 @@
+"""A GRU for TensorFlow on a CPU. It computes the function of `keras.layers.GRU`.
+
+Three things make it fast. The input projection leaves the time loop, and is made once for each
+distinct word. The backward pass is written out, so the loop carries only the state's gradient.
+The recurrent weights' gradient is one large product after the loop. Nothing is compiled, so
+a new length costs nothing.
+"""
+
+from collections.abc import Callable
+from functools import partial
+from typing import Any
+
+import tensorflow as tf
+
+from reproduce.models.inputs import Tensor
+
+_HOLD = 1e4  # an update gate driven this hard is exactly 1, and passes the state on unchanged
+
+
+def gru(
+    cell: Any, table: Tensor, index: Tensor, mask: Tensor, state: Tensor, backwards: bool
+) -> Tensor:
+    """States [batch, time, units] for the inputs `table[index]`, with a `GRUCell`'s weights."""
+    units = cell.units
+    input_bias, recurrent_bias = tf.unstack(tf.convert_to_tensor(cell.bias))
+    projected = tf.nn.bias_add(tf.matmul(table, cell.kernel), input_bias)
+    # `gates` is added to the recurrent product, and `candidate` after the reset gate.
+    # Each gets one more row, at which padding points.
+    gates, candidate = tf.split(projected, [2 * units, units], axis=1)
+    gates = tf.nn.bias_add(tf.pad(gates, [[0, 0], [0, units]]), recurrent_bias)
+    gates = tf.concat([gates, [[_HOLD] * units + [0.0] * 2 * units]], axis=0)
+    candidate = tf.pad(candidate, [[0, 1], [0, 0]])
+    rows = tf.transpose(tf.where(mask, index, tf.shape(table)[0]))
+    scan = tf.custom_gradient(lambda *tensors: _scan(rows, backwards, *tensors))
+    states = scan(gates, candidate, tf.convert_to_tensor(cell.recurrent_kernel), state)
+    return tf.transpose(states, [1, 0, 2])
+
+
+def _scan(
+    rows: Tensor, backwards: bool, gates: Tensor, candidate: Tensor, weights: Tensor, first: Tensor
+) -> tuple[Tensor, Callable[[Tensor], tuple[Tensor, ...]]]:
+    steps, units = tf.shape(rows)[0], weights.shape[0]
+
+    def tape(width: int) -> Tensor:
+        return tf.TensorArray(tf.float32, steps, element_shape=(None, width), clear_after_read=False)
+
+    def loop(body: Callable[..., Any], reverse: bool, *carried: Any) -> Any:
+        start, stop, stride = (steps - 1, -1, -1) if reverse else (0, steps, 1)
+        return tf.while_loop(
+            lambda t, *_: tf.not_equal(t, stop),
+            lambda t, *rest: (t + stride, *body(t, *rest)),
+            (start, *carried),
+            parallel_iterations=1,
+        )[1:]
+
+    def forward(t: Tensor, h: Tensor, tapes: list[Tensor]) -> tuple[Tensor, list[Tensor]]:
+        words = tf.gather(rows, t)
+        z, r, recurrent = tf.split(tf.matmul(h, weights) + tf.gather(gates, words), 3, axis=1)
+        z, r = tf.sigmoid(z), tf.sigmoid(r)
+        n = tf.tanh(tf.gather(candidate, words) + r * recurrent)
+        change = h - n
+        h = tf.ensure_shape(n + z * change, first.shape)
+        kept = (h, z, r, n, recurrent, change)
+        return h, [saved.write(t, value) for saved, value in zip(tapes, kept, strict=True)]
+
+    _, (outputs, *tapes) = loop(forward, backwards, first, [tape(units) for _ in range(6)])
+    states = outputs.stack()
+
+    def gradient(d_states: Tensor) -> tuple[Tensor, ...]:
+        transposed = tf.transpose(weights)
+        d_states = tf.convert_to_tensor(d_states)
+
+        def backward(t: Tensor, d_h: Tensor, d_gates: Tensor, d_ns: Tensor) -> tuple[Tensor, ...]:
+            z, r, n, recurrent, change = (saved.read(t) for saved in tapes)
+            d_h += d_states[t]
+            passed = d_h * z
+            d_n = tf.raw_ops.TanhGrad(y=n, dy=d_h - passed)
+            d_z = tf.raw_ops.SigmoidGrad(y=z, dy=d_h * change)
+            d_r = tf.raw_ops.SigmoidGrad(y=r, dy=d_n * recurrent)
+            d_all = tf.concat([d_z, d_r, d_n * r], axis=1)
+            d_h = tf.ensure_shape(passed + tf.matmul(d_all, transposed), first.shape)
+            return d_h, d_gates.write(t, d_all), d_ns.write(t, d_n)
+
+        d_first, d_gates, d_ns = loop(
+            backward, not backwards, tf.zeros_like(first), tape(3 * units), tape(units)
+        )
+        d_gates = d_gates.stack()
+        # Step t read the state of the step before it; the first step read `first`.
+        read, later, opening = (
+            (states[1:], d_gates[:-1], d_gates[-1])
+            if backwards
+            else (states[:-1], d_gates[1:], d_gates[0])
+        )
+        d_weights = tf.matmul(first, opening, transpose_a=True) + tf.matmul(
+            tf.reshape(read, [-1, units]), tf.reshape(later, [-1, 3 * units]), transpose_a=True
+        )
+        by_word = partial(
+            tf.math.unsorted_segment_sum, segment_ids=rows, num_segments=tf.shape(gates)[0]
+        )
+        return by_word(d_gates), by_word(d_ns.stack()), d_weights, d_first
+
+    return states, gradient

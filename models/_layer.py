@@ -1,0 +1,26 @@
+"""What the layers share: registration, and softmax over real tokens."""
+
+import keras
+from keras import ops
+
+from reproduce.models.inputs import Tensor
+
+Shape = tuple[int | None, ...]
+# The log of nothing. Finite, so that sums and gradients never meet NaN.
+NEVER = -1e9
+register = keras.saving.register_keras_serializable(package="reproduce")
+
+
+def hide(scores: Tensor, mask: Tensor) -> Tensor:
+    return ops.where(mask, scores, NEVER)
+
+
+def dot(left: Tensor, right: Tensor) -> Tensor:
+    """[batch, m, width] and [batch, n, width] to the [batch, m, n] dot products."""
+    return ops.einsum("bmw,bnw->bmn", left, right)
+
+
+def attend(scores: Tensor, values: Tensor, mask: Tensor) -> Tensor:
+    """Average `values` [batch, n, width] by the softmax of `scores` [batch, m, n] over real ones."""
+    penalty = hide(0.0, mask)[:, None, :]
+    return ops.matmul(ops.softmax(scores + penalty, axis=-1), values)

@@ -1,0 +1,106 @@
+"""Attention over the document, and its sum for each word. All of it stays in log space.
+
+`document` is [batch, n, width] and `query` [batch, m, width]. Masks are true at real tokens;
+padding gets no attention and gives none.
+"""
+
+from typing import Any
+
+import keras
+from keras import ops
+
+from reproduce.models._layer import dot, hide, register
+from reproduce.models.inputs import Tensor
+
+__all__ = ["AttentionOverAttention", "AttentionSum", "ConsensusAttention", "DotAttention"]
+
+MERGES = ("avg", "sum", "max")
+READINGS = ("attentions", "scores", "printed")
+
+
+def _log_attention(scores: Tensor, real: Tensor) -> Tensor:
+    return ops.log_softmax(hide(scores, real), axis=-1)
+
+
+@register
+class DotAttention(keras.layers.Layer):
+    """The AS Reader's attention: one query vector [batch, width] to log attention [batch, n]."""
+
+    def call(self, document: Tensor, query_vector: Tensor, document_real: Tensor) -> Tensor:
+        return _log_attention(dot(query_vector[:, None, :], document)[:, 0], document_real)
+
+
+@register
+class ConsensusAttention(keras.layers.Layer):
+    """CAS equations 5 to 7. Returns the log consensus [batch, n], and each query word's log
+    attention [batch, m, n].
+
+    `merge` is avg, sum or max over the query words. `reading` says how equation 7 is taken:
+    `attentions` merges the attentions and divides by their total; `scores` merges the dot
+    products before one softmax; `printed` applies a second softmax to the merged attentions.
+    """
+
+    def __init__(self, merge: str = "avg", reading: str = "attentions", **kwargs: Any) -> None:
+        super().__init__(**kwargs)
+        if merge not in MERGES or reading not in READINGS:
+            raise ValueError(f"merge is one of {MERGES}, and reading one of {READINGS}")
+        self.merge, self.reading = merge, reading
+
+    def call(
+        self, document: Tensor, query: Tensor, document_real: Tensor, query_real: Tensor
+    ) -> tuple[Tensor, Tensor]:
+        scores = dot(query, document)  # [batch, m, n]
+        each = _log_attention(scores, document_real[:, None, :])  # equation 5
+        real = query_real[:, :, None]
+        if self.reading == "scores":
+            merged = self._merge(scores, real)
+        elif self.reading == "printed":
+            merged = self._merge(ops.exp(each), real)
+        else:
+            # A softmax of logs divides by the total, and so cancels avg's 1/m: avg equals sum.
+            reduce = ops.max if self.merge == "max" else ops.logsumexp
+            merged = reduce(hide(each, real), axis=1)
+        return _log_attention(merged, document_real), each
+
+    def _merge(self, values: Tensor, real: Tensor) -> Tensor:
+        if self.merge == "max":
+            return ops.max(hide(values, real), axis=1)
+        weights = ops.cast(real, values.dtype)
+        total = ops.sum(values * weights, axis=1)
+        return total / ops.sum(weights, axis=1) if self.merge == "avg" else total
+
+
+@register
+class AttentionOverAttention(keras.layers.Layer):
+    """The AoA Reader: each query word's attention, weighted by the document's mean attention to
+    that word. Returns the same two tensors as `ConsensusAttention`.
+    """
+
+    def call(
+        self, document: Tensor, query: Tensor, document_real: Tensor, query_real: Tensor
+    ) -> tuple[Tensor, Tensor]:
+        scores = dot(query, document)  # [batch, m, n]
+        in_document, in_query = document_real[:, None, :], query_real[:, :, None]
+        alpha = _log_attention(scores, in_document)
+        beta = ops.log_softmax(hide(scores, in_query), axis=1)
+        # The mean's 1/n is supplied by the final normalisation.
+        weights = ops.logsumexp(hide(beta, in_document), axis=2, keepdims=True)
+        merged = ops.logsumexp(hide(alpha + weights, in_query), axis=1)
+        return _log_attention(merged, document_real), alpha
+
+
+@register
+class AttentionSum(keras.layers.Layer):
+    """CAS equation 8: log attention [batch, n] and mentions [batch, k, n] to log P [batch, k].
+
+    An option with no mention, padding included, has probability zero. With `renormalise` the
+    probabilities sum to one over the options, as in the GA Reader.
+    """
+
+    def __init__(self, renormalise: bool = False, **kwargs: Any) -> None:
+        super().__init__(**kwargs)
+        self.renormalise = renormalise
+
+    def call(self, log_attention: Tensor, mentions: Tensor) -> Tensor:
+        summed = ops.logsumexp(hide(log_attention[:, None, :], mentions), axis=-1)
+        return ops.log_softmax(summed, axis=-1) if self.renormalise else summed

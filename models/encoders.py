@@ -1,0 +1,95 @@
+"""Encoders: from a batch's inputs to a state for each document and query token.
+
+Each takes the `Inputs` and `embed`, which gives the embedded document and query, and returns
+[batch, tokens, 2 * hidden] for both.
+"""
+
+from collections.abc import Callable
+
+import keras
+from keras import ops
+
+from reproduce.models.embedding import Text
+from reproduce.models.inputs import Inputs, Tensor
+from reproduce.models.matching import BidirectionalMatching, GatedAttention, SelfMatching
+from reproduce.models.recurrent import BiGRU, FinalStates
+
+__all__ = ["fusion", "gated_hops", "independent"]
+
+Embed = Callable[[], tuple[Text, Text]]
+
+
+def independent(
+    inputs: Inputs, embed: Embed, hidden: int, dropout: float = 0.0
+) -> tuple[Tensor, Tensor]:
+    """One Bi-GRU each for document and query, with dropout on their outputs (AS, CAS, AoA)."""
+    document, query = (
+        _dropout(text.read_by(BiGRU(hidden, name=f"{name}_gru")), dropout, name)
+        for name, text in zip(("document", "query"), embed(), strict=True)
+    )
+    return document, query
+
+
+def fusion(
+    inputs: Inputs,
+    embed: Embed,
+    hidden: int,
+    qe_comm: bool = True,
+    shared: bool = False,
+    gate: bool = False,
+    mask_diagonal: bool = False,
+) -> tuple[Tensor, Tensor]:
+    """McR²'s fusion encoder (sections 3 and 5), in the paper's letters."""
+    document, query = embed()
+    contextual = BiGRU(hidden, name="document_gru")
+    p = document.read_by(contextual)  # 3.1
+    u = query.read_by(contextual if shared else BiGRU(hidden, name="query_gru"))
+    g = BidirectionalMatching(name="matching")(p, u, document.mask, query.mask)  # 3.2
+    v = BiGRU(hidden, name="matching_gru")(_with_qe_comm(g, inputs, qe_comm), document.mask)
+    matched = SelfMatching(gate, mask_diagonal, name="self_matching")(v, document.mask)  # 3.3
+    h = BiGRU(hidden, name="self_matching_gru")(matched, document.mask)
+    return h, GatedAttention(name="query_reading")(u, h, document.mask)  # 3.4
+
+
+def gated_hops(
+    inputs: Inputs,
+    embed: Embed,
+    hidden: int,
+    hops: int = 2,
+    dependent: bool = False,
+    dropout: float = 0.0,
+    qe_comm: bool = True,
+) -> tuple[Tensor, Tensor]:
+    """The GA Reader's layers: `hops` gates between `hops` + 1 pairs of Bi-GRUs.
+
+    `dependent` gives our reconstruction of DGR: the document gates the query too, and each
+    query Bi-GRU reads the gated query, starting from the last one's final states.
+    """
+    document, query = embed()
+    d = document.read_by(BiGRU(hidden, name="document_gru"))
+    q = query.read_by(BiGRU(hidden, name="query_gru"))
+    for hop in range(1, hops + 1):
+        gated = GatedAttention(name=f"document_gate_{hop}")(d, q, query.mask)
+        gated = _dropout(gated, dropout, f"document_{hop}")
+        query_gru = BiGRU(hidden, name=f"query_gru_{hop}")
+        if dependent:
+            asked = GatedAttention(name=f"query_gate_{hop}")(q, d, document.mask)
+            start = FinalStates(name=f"query_start_{hop}")(q, query.mask)
+            q = query_gru(_dropout(asked, dropout, f"query_{hop}"), query.mask, state=start)
+        else:
+            q = query.read_by(query_gru)
+        gated = _with_qe_comm(gated, inputs, qe_comm and hop == hops)
+        d = BiGRU(hidden, name=f"document_gru_{hop}")(gated, document.mask)
+    return d, q
+
+
+def _with_qe_comm(states: Tensor, inputs: Inputs, wanted: bool) -> Tensor:
+    """Append a learned pair of numbers that says whether the query has the token too."""
+    if not wanted:
+        return states
+    feature = keras.layers.Embedding(2, 2, name="qe_comm")(inputs["in_query"])
+    return ops.concatenate([states, feature], axis=-1)
+
+
+def _dropout(states: Tensor, rate: float, name: str) -> Tensor:
+    return keras.layers.Dropout(rate, name=f"{name}_dropout")(states) if rate else states

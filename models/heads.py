@@ -1,0 +1,63 @@
+"""Heads: from token states to a log probability for each option.
+
+Each takes the `Inputs` and the encoder's document and query states, and returns a dict with
+`scores` [batch, options]. It may add what `explain` draws: `attention` [batch, document] and
+`query_attention` [batch, query, document], both as logs, and `support` [batch, options, options].
+"""
+
+from reproduce.models.attention import (
+    AttentionOverAttention,
+    AttentionSum,
+    ConsensusAttention,
+    DotAttention,
+)
+from reproduce.models.inputs import Inputs, Tensor
+from reproduce.models.recurrent import FinalStates, StateAt
+from reproduce.models.relational import Aggregate, Compare, Infer
+
+__all__ = ["at_blank", "attention_over_attention", "attention_sum", "consensus", "relational"]
+
+Outputs = dict[str, Tensor]
+
+
+def attention_sum(inputs: Inputs, document: Tensor, query: Tensor) -> Outputs:
+    """The AS Reader: the query is its Bi-GRU's two final states."""
+    vector = FinalStates(name="query_vector")(query, inputs["query_mask"])
+    return _summed(inputs, DotAttention(name="dot")(document, vector, inputs["document_mask"]))
+
+
+def at_blank(inputs: Inputs, document: Tensor, query: Tensor, renormalise: bool = False) -> Outputs:
+    """GA, DGR and McR² -mr: the query is its state at the blank."""
+    vector = StateAt(name="query_vector")(query, inputs["blank"])
+    attention = DotAttention(name="dot")(document, vector, inputs["document_mask"])
+    return _summed(inputs, attention, renormalise)
+
+
+def consensus(
+    inputs: Inputs, document: Tensor, query: Tensor, merge: str = "avg", reading: str = "attentions"
+) -> Outputs:
+    """The CAS Reader: every query word attends, and the attentions are merged."""
+    layer = ConsensusAttention(merge, reading, name="consensus")
+    attention, each = layer(document, query, inputs["document_mask"], inputs["query_mask"])
+    return _summed(inputs, attention) | {"query_attention": each}
+
+
+def attention_over_attention(inputs: Inputs, document: Tensor, query: Tensor) -> Outputs:
+    """The AoA Reader."""
+    layer = AttentionOverAttention(name="attention_over_attention")
+    attention, each = layer(document, query, inputs["document_mask"], inputs["query_mask"])
+    return _summed(inputs, attention) | {"query_attention": each}
+
+
+def relational(inputs: Inputs, document: Tensor, query: Tensor, units: int = 256) -> Outputs:
+    """McR²: aggregate each candidate's mentions, compare all pairs, and infer."""
+    candidates = Aggregate(name="aggregate")(document, inputs["mentions"])
+    cloze = StateAt(name="cloze")(query, inputs["blank"])
+    comparisons = Compare(units, name="compare")(candidates, cloze)
+    scores, support = Infer(name="infer")(comparisons, inputs["option_mask"])
+    return {"scores": scores, "support": support}
+
+
+def _summed(inputs: Inputs, attention: Tensor, renormalise: bool = False) -> Outputs:
+    scores = AttentionSum(renormalise, name="attention_sum")(attention, inputs["mentions"])
+    return {"scores": scores, "attention": attention}

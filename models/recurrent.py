@@ -1,0 +1,134 @@
+"""The one Bi-GRU that every reader uses."""
+
+from typing import Any
+
+import keras
+from keras import ops
+
+from reproduce.models._layer import Shape, register
+from reproduce.models.inputs import Tensor
+
+__all__ = ["BiGRU"]
+
+
+@register
+class GateOrthogonal(keras.initializers.Initializer):
+    """A separate orthogonal matrix for each of the three gates."""
+
+    def __call__(self, shape: tuple[int, int], dtype: str | None = None) -> Tensor:
+        gate = (shape[0], shape[1] // 3)
+        return ops.concatenate([keras.initializers.Orthogonal()(gate, dtype) for _ in "zrn"], 1)
+
+    def get_config(self) -> dict[str, Any]:
+        return {}
+
+
+def plain_gru(units: int, name: str) -> keras.layers.GRU:
+    """A GRU in the form that cuDNN takes: Keras's defaults, and never a mask."""
+    return keras.layers.GRU(
+        units,
+        return_sequences=True,
+        kernel_initializer=GateOrthogonal(),
+        recurrent_initializer=GateOrthogonal(),
+        name=name,
+    )
+
+
+def tuned_path_applies() -> bool:
+    """Whether this is TensorFlow without a GPU."""
+    if keras.backend.backend() != "tensorflow":
+        return False
+    import tensorflow as tf
+
+    return not tf.config.get_visible_devices("GPU")
+
+
+@register
+class BiGRU(keras.layers.Layer):
+    """A bidirectional GRU over right-padded sequences (CAS equations 2 to 4).
+
+    Call arguments:
+        vectors: [batch, time, width]; or with `index`, a table [words, width].
+        real: [batch, time], true at real tokens. Each row has at least one.
+        index: optional [batch, time] rows of the table. Each word is then projected once.
+        state: optional [batch, 2 * units], the forward and backward initial states.
+
+    Returns [batch, time, 2 * units]. Padding never affects a real position, and its own
+    outputs are finite but meaningless. The weights are the same on every device and backend.
+    """
+
+    def __init__(self, units: int, **kwargs: Any) -> None:
+        super().__init__(**kwargs)
+        self.units = units
+        self.forward_gru = plain_gru(units, "forward")
+        self.backward_gru = plain_gru(units, "backward")
+
+    def build(self, vectors_shape: Shape) -> None:
+        for gru in (self.forward_gru, self.backward_gru):
+            gru.build((None, None, vectors_shape[-1]))
+
+    def compute_output_spec(self, vectors: Tensor, real: Tensor, **_: Tensor) -> Tensor:
+        return keras.KerasTensor((*real.shape, 2 * self.units))
+
+    def call(
+        self, vectors: Tensor, real: Tensor, index: Tensor = None, state: Tensor = None
+    ) -> Tensor:
+        if state is None:
+            state = ops.zeros((ops.shape(real)[0], 2 * self.units))
+        run = self._tuned if tuned_path_applies() else self._portable
+        return ops.concatenate(run(vectors, real, index, ops.split(state, 2, axis=1)), axis=-1)
+
+    def _tuned(self, vectors: Tensor, real: Tensor, index: Tensor, states: Tensor) -> list[Tensor]:
+        from reproduce.models._fast_gru import gru
+
+        if index is None:
+            vectors = ops.reshape(vectors, (-1, vectors.shape[-1]))
+            index = ops.reshape(ops.arange(ops.size(real), dtype="int32"), ops.shape(real))
+        index = ops.cast(index, "int32")
+        return [
+            gru(self.forward_gru.cell, vectors, index, real, states[0], backwards=False),
+            gru(self.backward_gru.cell, vectors, index, real, states[1], backwards=True),
+        ]
+
+    def _portable(
+        self, vectors: Tensor, real: Tensor, index: Tensor, states: Tensor
+    ) -> list[Tensor]:
+        """Reversing each row within its length makes a mask needless, so cuDNN can run both."""
+        if index is not None:
+            vectors = ops.take(vectors, index, axis=0)
+        batch, time = ops.shape(real)
+        steps = ops.arange(time, dtype="int32")[None, :]
+        last = ops.sum(ops.cast(real, "int32"), axis=1, keepdims=True) - 1
+        mirror = ops.where(real, last - steps, steps) + ops.arange(batch, dtype="int32")[:, None] * time
+
+        def reverse(rows: Tensor) -> Tensor:
+            return ops.take(ops.reshape(rows, (-1, rows.shape[-1])), mirror, axis=0)
+
+        return [
+            self.forward_gru(vectors, initial_state=[states[0]]),
+            reverse(self.backward_gru(reverse(vectors), initial_state=[states[1]])),
+        ]
+
+
+@register
+class StateAt(keras.layers.Layer):
+    """The state at one position of each row: [batch, time, width] and [batch] to [batch, width]."""
+
+    def call(self, states: Tensor, position: Tensor) -> Tensor:
+        return state_at(states, position)
+
+
+@register
+class FinalStates(keras.layers.Layer):
+    """A Bi-GRU's forward state at the last real token, joined with its backward one at the first."""
+
+    def call(self, states: Tensor, real: Tensor) -> Tensor:
+        forward, backward = ops.split(states, 2, axis=-1)
+        last = ops.sum(ops.cast(real, "int32"), axis=1) - 1
+        return ops.concatenate([state_at(forward, last), backward[:, 0]], axis=-1)
+
+
+def state_at(states: Tensor, position: Tensor) -> Tensor:
+    steps = ops.arange(ops.shape(states)[1], dtype="int32")
+    chosen = ops.cast(ops.equal(steps[None, :], position[:, None]), states.dtype)
+    return ops.einsum("bt,btw->bw", chosen, states)

@@ -1,0 +1,63 @@
+"""Multi-choice relational reasoning (McR² section 4), for k candidates."""
+
+from typing import Any
+
+import keras
+from keras import ops
+
+from reproduce.models._layer import Shape, hide, register
+from reproduce.models.inputs import Tensor
+
+__all__ = ["Aggregate", "Compare", "Infer"]
+
+
+@register
+class Aggregate(keras.layers.Layer):
+    """Equation 7: states [batch, m, width] and mentions [batch, k, m] to [batch, k, width]."""
+
+    def call(self, document: Tensor, mentions: Tensor) -> Tensor:
+        return ops.matmul(ops.cast(mentions, document.dtype), document)
+
+
+@register
+class Compare(keras.layers.Layer):
+    """Equation 8: g([t_i; t_j; u]) for every pair, [batch, k, k, units]. g is two ReLU layers.
+
+    The first layer's product splits in three, so the k² joined vectors are never built.
+    """
+
+    def __init__(self, units: int = 256, **kwargs: Any) -> None:
+        super().__init__(**kwargs)
+        self.units = units
+
+    def build(self, candidates_shape: Shape) -> None:
+        units, width = self.units, candidates_shape[-1] or 0
+        self.first = self.add_weight(shape=(3 * width, units), name="first")
+        self.first_bias = self.add_weight(shape=(units,), initializer="zeros", name="first_bias")
+        self.second = self.add_weight(shape=(units, units), name="second")
+        self.second_bias = self.add_weight(shape=(units,), initializer="zeros", name="second_bias")
+
+    def call(self, candidates: Tensor, cloze: Tensor) -> Tensor:
+        for_own, for_other, for_cloze = ops.split(self.first, 3, axis=0)
+        own = ops.matmul(candidates, for_own)[:, :, None, :]
+        other = ops.matmul(candidates, for_other)[:, None, :, :]
+        asked = (ops.matmul(cloze, for_cloze) + self.first_bias)[:, None, None, :]
+        hidden = ops.relu(own + asked + other)
+        return ops.relu(ops.einsum("bijw,wu->biju", hidden, self.second) + self.second_bias)
+
+
+@register
+class Infer(keras.layers.Layer):
+    """Equation 9 and its softmax. Returns log P [batch, k] and supporting scores [batch, k, k].
+
+    f is linear, so candidate i's score is the sum of row i of the supporting scores (section
+    6.6). The sum includes j = i. Padded candidates give no support and get no probability.
+    """
+
+    def build(self, comparisons_shape: Shape) -> None:
+        self.kernel = self.add_weight(shape=(comparisons_shape[-1], 1), name="kernel")
+
+    def call(self, comparisons: Tensor, real: Tensor) -> tuple[Tensor, Tensor]:
+        support = ops.einsum("biju,uo->bijo", comparisons, self.kernel)[..., 0]
+        support = ops.where(real[:, None, :], support, 0.0)
+        return ops.log_softmax(hide(ops.sum(support, axis=-1), real), axis=-1), support

@@ -1,0 +1,98 @@
+"""Starting Keras: quietly, with the threads and memory settings that training wants."""
+
+import ctypes
+import os
+import platform
+import sys
+from importlib.util import find_spec
+
+from reproduce.datasets._errors import InputError
+
+CORES_VARIABLE = "REPRODUCE_CORES"  # a launcher's share of the machine for one run
+
+
+def cores() -> int:
+    available = len(os.sched_getaffinity(0)) if sys.platform == "linux" else os.cpu_count() or 1
+    return int(os.environ.get(CORES_VARIABLE, available))
+
+
+def processor() -> str:
+    if sys.platform == "linux":
+        with open("/proc/cpuinfo") as info:
+            for line in info:
+                if line.startswith("model name"):
+                    return line.partition(":")[2].strip()
+    return platform.machine()
+
+
+def import_quietly() -> str:
+    """Import Keras, and return its backend's name.
+
+    TensorFlow writes notices straight to descriptor 2 while it loads, whatever its log level.
+    """
+    os.environ.setdefault("TF_CPP_MIN_LOG_LEVEL", "3")
+    name = os.environ.setdefault("KERAS_BACKEND", "tensorflow")
+    if name not in ("tensorflow", "torch"):
+        raise InputError(f"KERAS_BACKEND is '{name}'. The readers run on tensorflow or torch.")
+    if not find_spec(name):
+        raise InputError(f"KERAS_BACKEND is '{name}', which needs `pip install {name}`.")
+    saved = os.dup(2)
+    try:
+        with open(os.devnull, "w") as nowhere:
+            os.dup2(nowhere.fileno(), 2)
+        import keras  # noqa: F401
+
+        if name == "tensorflow":
+            import tensorflow as tf
+
+            tf.get_logger().setLevel("ERROR")
+            tf.config.list_physical_devices()
+    finally:
+        os.dup2(saved, 2)
+        os.close(saved)
+    return name
+
+
+def start(threads: int = 1) -> None:
+    """Set up a process that is ours alone, before it makes any tensor.
+
+    Cores work on different operations, such as a Bi-GRU's two directions. `threads` split a
+    single operation; that changes rounding, so it does not follow the number of cores.
+    """
+    _keep_freed_memory()
+    if import_quietly() == "torch":
+        import torch
+
+        torch.set_num_threads(threads)
+        return
+    import tensorflow as tf
+
+    tf.config.threading.set_intra_op_parallelism_threads(threads)
+    tf.config.threading.set_inter_op_parallelism_threads(cores())
+    for gpu in tf.config.list_physical_devices("GPU"):
+        tf.config.experimental.set_memory_growth(gpu, True)
+
+
+def _keep_freed_memory() -> None:
+    """Otherwise glibc hands each large tensor back, and the next step faults its pages in again."""
+    if platform.libc_ver()[0] == "glibc":
+        trim_threshold, mmap_threshold, arena_max = -1, -3, -8
+        for option, value in ((trim_threshold, 2**31 - 1), (mmap_threshold, 2**30), (arena_max, 1)):
+            ctypes.CDLL(None).mallopt(option, value)
+
+
+def device() -> str:
+    """What the started backend computes on."""
+    import keras
+
+    if keras.backend.backend() == "torch":
+        import torch
+
+        if torch.cuda.is_available():
+            return f"GPU ({torch.cuda.get_device_name()})"
+    else:
+        import tensorflow as tf
+
+        for gpu in tf.config.get_visible_devices("GPU"):
+            return f"GPU ({tf.config.experimental.get_device_details(gpu).get('device_name')})"
+    return f"CPU ({processor()}, {cores()} {'core' if cores() == 1 else 'cores'})"

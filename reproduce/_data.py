@@ -1,0 +1,160 @@
+"""From a dataset's settings to token stores: find or fetch each file, then read or build it."""
+
+import zlib
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import asdict, dataclass
+from pathlib import Path
+from typing import TypeVar
+
+from reproduce._schema import Place, Recipe, Settings, Split
+from reproduce.datasets import _download, _files, _store
+from reproduce.datasets._errors import InputError, MissingData, unknown
+from reproduce.datasets._formats import read_questions, tagged
+from reproduce.datasets._progress import track
+from reproduce.datasets._question import BLANK, Question
+from reproduce.datasets._recipes import chinese, generated
+from reproduce.datasets._vectors import vectors_digest
+
+T = TypeVar("T")
+
+
+@dataclass(frozen=True)
+class Prepared:
+    """A split that is ready to use."""
+
+    folder: Path
+    digest: str
+    questions: int
+    differs: str | None  # None if it is the paper's set
+
+    def open(self) -> _store.Store:
+        return _store.open_store(self.folder)
+
+
+class Data:
+    """Prepares each split once a command, and remembers what could not be had."""
+
+    def __init__(self, fetch: bool = True) -> None:
+        self._fetch = fetch
+        self._found: dict[str, Prepared] = {}
+        self._unfetched: dict[str, MissingData] = {}
+        self._vectors: dict[Path, str] = {}
+
+    def split(self, settings: Settings, name: str) -> Prepared:
+        dataset = settings.dataset
+        if name not in dataset.splits:
+            raise unknown(f"split of {dataset.name}", name, dataset.splits)
+        key = repr((settings.data_dir, dataset.generated, dataset.name, dataset.splits[name], name))
+        if key not in self._found:
+            self._found[key] = self._prepare(settings, name)
+        return self._found[key]
+
+    def vectors(self, settings: Settings) -> tuple[Path, str] | None:
+        """The model's file of word vectors and its digest, if it uses one."""
+
+        def digested(path: Path) -> tuple[Path, str]:
+            if path not in self._vectors:
+                self._vectors[path] = vectors_digest(path)
+            return path.absolute(), self._vectors[path]
+
+        place = settings.model.embedding.vectors
+        return self.using(settings, place, digested) if place.path or place.source else None
+
+    def using(self, settings: Settings, place: Place, use: Callable[[Path], T]) -> T:
+        """Call `use` on the first copy of a file that exists, downloading it if none does."""
+        if place.path:
+            return use(Path(place.path))
+        if place.source not in settings.sources or not place.member:
+            raise unknown("source", str(place.source), settings.sources)
+        source, data_dir = settings.sources[place.source], Path(settings.data_dir)
+        lacking = MissingData(f"{place.source} holds no {place.member}")
+        for fetched in (False, True):
+            for path in _download.places(source, place.member, data_dir):
+                try:
+                    return use(path)
+                except MissingData as error:
+                    lacking = error
+            if not fetched and place.source not in self._unfetched:
+                try:
+                    _download.fetch(source, data_dir, settings.offline or not self._fetch)
+                except MissingData as error:
+                    self._unfetched[place.source] = error
+            if place.source in self._unfetched:
+                raise self._unfetched[place.source]
+        raise lacking
+
+    def _prepare(self, settings: Settings, name: str) -> Prepared:
+        dataset, split = settings.dataset, settings.dataset.splits[name]
+        cache = Path(settings.data_dir, "prepared")
+
+        def from_file(path: Path) -> Path:
+            beside = path.with_suffix(".answer")
+            stamps = [_files.stamp(file) for file in (path, beside) if file == path or file.exists()]
+            key = [stamps, split.encoding, split.part, split.build and asdict(split.build)]
+            label = f"Preparing {dataset.name} {name}"
+            return _store.prepare(
+                cache, key, lambda: track(_questions(path, split, cache), label, split.questions)
+            )
+
+        if dataset.generated and not split.path:
+            recipe = (1600 if name == "train" else 100, name, dataset.candidates)
+            folder = _store.prepare(cache, recipe, lambda: generated.questions(*recipe))
+        else:
+            folder = self.using(settings, split, from_file)
+        store = _store.open_store(folder)
+        where = split.path or split.member
+        if not len(store):
+            raise InputError(f"{where} gives no questions for the {name} split.")
+        if name != "train" and (unanswered := int((store.rows["answer"] < 0).sum())):
+            raise InputError(f"{where}: {unanswered} questions have no answer to score against.")
+        differs = "generated questions" if dataset.generated else _differs(split, store)
+        return Prepared(folder.absolute(), store.digest, len(store), differs)
+
+
+def _differs(split: Split, store: _store.Store) -> str | None:
+    if split.differs:
+        return split.differs
+    if split.questions is None or split.build or split.part:
+        return "not a set that the paper used"
+    if len(store) != split.questions:
+        return f"{len(store):,} questions where the official file has {split.questions:,}"
+    if split.digest not in (None, store.digest):
+        return "the questions are not those of the official file"
+    return None
+
+
+def _questions(path: Path, split: Split, cache: Path) -> Iterable[Question]:
+    questions: Iterable[Question]
+    if split.build is None:
+        questions = read_questions(path, split.encoding)
+    elif split.build.recipe == "chinese":
+        questions = _chinese(path, split.encoding, split.build)
+    elif split.build.recipe == "english":
+        from reproduce._english import rebuilt_questions
+
+        questions = rebuilt_questions(path, split.encoding, split.build, cache)
+    else:
+        raise unknown("recipe", split.build.recipe, ("chinese", "english"))
+    if split.part is None:
+        return questions
+    low, high = split.part
+    return (question for question in questions if low <= _passage_hash(question) < high)
+
+
+def _passage_hash(question: Question) -> float:
+    """A number in [0, 1) that the questions on one passage share."""
+    filled = " ".join(question.document).replace(BLANK, question.answer or "")
+    return zlib.crc32(filled.encode()) / 2**32
+
+
+def _chinese(path: Path, encoding: str, recipe: Recipe) -> Iterator[Question]:
+    paragraphs = list(tagged.paragraphs(path, encoding))
+    if recipe.days:
+        if not all(article for article, _ in paragraphs):
+            raise InputError(f"{path} has paragraphs without a dated id, so it cannot be split by day.")
+        first, last = recipe.days
+        paragraphs = [pair for pair in paragraphs if first <= int(pair[0][6:8]) <= last]
+    if recipe.span:
+        start, end = (round(share * len(paragraphs)) for share in recipe.span)
+        paragraphs = paragraphs[start:end]
+    return chinese.from_corpus(paragraphs, recipe.max_tokens, recipe.per_sentence, recipe.seed)

@@ -1,0 +1,1 @@
+"""One run: its identity, training, scoring, folder and record."""

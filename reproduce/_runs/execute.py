@@ -1,0 +1,157 @@
+"""Everything that one run does in its own process: train if need be, score, and leave a record."""
+
+import hashlib
+import json
+import shutil
+from collections.abc import Callable
+from dataclasses import asdict
+from functools import partial
+from typing import Any
+
+import numpy as np
+
+from reproduce import _backend, _stored
+from reproduce._runs import checkpoint, provenance
+from reproduce._runs.folder import ABOUT, MODEL, WORDS, Run
+from reproduce._runs.job import Job
+from reproduce._runs.records import Records, pack_scores
+from reproduce._runs.schedule import training_questions
+from reproduce._runs.scoring import Scorer
+from reproduce._schema import Model
+from reproduce._stored import Json
+from reproduce.datasets._batches import Batcher
+from reproduce.datasets._errors import InputError
+from reproduce.datasets._files import replacing, write_text
+from reproduce.datasets._locks import exclusive
+from reproduce.datasets._options import QuestionSet
+from reproduce.datasets._progress import say
+from reproduce.datasets._vectors import read_vectors
+from reproduce.datasets._vocabulary import Vocabulary
+
+_LOCAL = ("reader", "language", "tokeniser", "vectors")  # of run.json, and not for the record
+
+
+def execute(job: Job, stopping: Callable[[], bool], bar: bool) -> None:
+    def check_stop() -> None:
+        if stopping():
+            raise KeyboardInterrupt
+
+    with exclusive(job.folder, stopping):
+        if job.settings.force and (job.folder / ABOUT).exists():
+            shutil.rmtree(job.folder)
+        job.folder.mkdir(exist_ok=True)
+        for scratch in job.folder.glob(".[0-9]*.*"):  # left by a process killed while saving
+            scratch.unlink()
+        if not job.settings.model.baseline:
+            _backend.start(job.settings.training.threads)
+        if not (job.folder / ABOUT).exists():
+            about = _describe(job)
+            if not job.settings.model.baseline:
+                about |= _train(job, check_stop, bar)
+            _stored.write(job.folder / ABOUT, "run", about)
+        checkpoint.discard(job.folder)
+        _record(job, check_stop)
+
+
+def wire(model: Model, words: int) -> Any:
+    """The Keras reader that a model's settings describe."""
+    from hydra.errors import InstantiationException
+    from hydra.utils import instantiate
+
+    from reproduce.models.reader import build_reader
+
+    try:
+        encoder, head = (instantiate(part, _partial_=True) for part in (model.encoder, model.head))
+    except InstantiationException as error:
+        raise InputError(f"model {model.name}: {error.__cause__ or error}") from None
+    embedding = {key: value for key, value in asdict(model.embedding).items() if key != "vectors"}
+    return build_reader(encoder, head, words=words, **embedding)
+
+
+def _describe(job: Job) -> Json:
+    from reproduce._raw_text import tokeniser_of
+
+    settings, model = job.settings, asdict(job.settings.model)
+    limits = ("name", "needs_candidates", "max_tokens", "max_candidates")
+    return {
+        "model": settings.model.name,
+        "dataset": settings.dataset.name,
+        **job.identity,
+        "origin": provenance.origin(job.command),
+        "reader": {key: model[key] for key in limits},
+        **tokeniser_of(job),
+        "vectors": job.vectors and {"path": str(job.vectors[0]), "digest": job.vectors[1]},
+    }
+
+
+def _train(job: Job, check_stop: Callable[[], None], bar: bool) -> Json:
+    import keras
+
+    from reproduce._runs.training import train
+    from reproduce.models._steps import scoring_step
+
+    settings, dataset = job.settings, job.settings.dataset
+    device = _backend.device()
+    questions = QuestionSet(job.inputs["train"].open(), dataset.lowercase)
+    usable = np.flatnonzero(questions.store.rows["usable"])
+    left_out, used = len(questions) - len(usable), training_questions(questions.store, settings.training)
+    say(
+        f"{job.label}: {len(used):,} questions ({left_out:,} unanswerable left out), "
+        f"{keras.backend.backend()} on {device}"
+    )
+    holdout = settings.training.holdout
+    valid = questions if holdout else QuestionSet(job.inputs["valid"].open(), dataset.lowercase)
+    width = settings.model.embedding.size
+    vocabulary = Vocabulary.of(questions, dataset.shortlist, dataset.lowercase, width, settings.seed)
+    wanted = {*questions.words, *valid.words}
+    pretrained = read_vectors(job.vectors[0], wanted, width) if job.vectors else {}
+
+    keras.utils.set_random_seed(settings.seed)
+    model = wire(settings.model, len(vocabulary))
+    if "word_rows" in model.input:
+        model.get_layer("embedding").table.assign(vocabulary.initial_table(pretrained))
+    batcher = partial(Batcher, vocabulary=vocabulary, needs=model.input, pretrained=pretrained)
+    scorer = Scorer(batcher(valid), scoring_step(model, ["scores"]))
+    validate = partial(scorer.score, usable[-holdout:] if holdout else None, check_stop)
+    state = train(job, model, batcher(questions), validate, check_stop, bar)
+
+    write_text(job.folder / WORDS, json.dumps(vocabulary.words, ensure_ascii=False))
+    with replacing(job.folder / MODEL) as scratch:
+        model.save(scratch)
+    weights = hashlib.sha256(b"".join(weight.tobytes() for weight in model.get_weights()))
+    return {
+        "backend": keras.backend.backend(),
+        "device": device,
+        "weights": weights.hexdigest()[:16],
+        "training": {
+            "questions": len(used),
+            "left_out": left_out,
+            "words": len(vocabulary.words),
+            "steps": state.step,
+            "best_step": state.best_step,
+            "seconds": round(state.seconds, 1),
+            "waiting_seconds": round(state.waiting_seconds, 1),
+            "padding": round(1 - state.tokens / state.positions, 4),
+        },
+        "curve": state.curve,
+    }
+
+
+def _record(job: Job, check_stop: Callable[[], None]) -> None:
+    """Score the sets that the record lacks, with the model as it was saved."""
+    run, records = Run(job.folder, job.vectors[0] if job.vectors else None), Records(job.results)
+    record = {key: value for key, value in run._about.items() if key not in _LOCAL} | {"sets": {}}
+    if records.path(job.id).exists() and not job.settings.force:
+        old = records.read(job.id)
+        if old.get("weights") == record.get("weights"):
+            record = old
+        elif {prepared.digest for prepared in job.scored.values()} <= set(old["sets"]):
+            say(f"{job.label}: keeping the record made elsewhere; force=true replaces it")
+            return
+    for split, prepared in job.scored.items():
+        store = prepared.open()
+        records.write_set(store)
+        if prepared.digest not in record["sets"]:
+            scores = run._scorer(store, split).score(tick=check_stop)
+            record["sets"][prepared.digest] = pack_scores(scores, store, split)
+    records.write(record)

@@ -1,0 +1,116 @@
+"""A run that is ready to start, and the hash that names it."""
+
+import hashlib
+import json
+import shlex
+from collections.abc import Iterable, Sequence
+from dataclasses import asdict, dataclass
+from pathlib import Path
+from typing import Any
+
+from reproduce._data import Data, Prepared
+from reproduce._runs.limits import check_limits
+from reproduce._schema import Settings
+from reproduce._settings import key_of
+from reproduce._stored import Json
+from reproduce.datasets._errors import InputError
+
+# Raise this whenever a change to the code alters results.
+METHOD_VERSION = 1
+_RUN_KEYS = ("model", "dataset", "profile", "training", "glove")
+
+
+@dataclass
+class Job:
+    settings: Settings
+    overrides: list[str]
+    inputs: dict[str, Prepared]  # what the weights depend on: `train` and `valid`
+    scored: dict[str, Prepared]
+    vectors: tuple[Path, str] | None
+
+    @property
+    def identity(self) -> Json:
+        """All that decides the weights. Test sets, paths and launchers are not part of it."""
+        data = {name: prepared.digest for name, prepared in self.inputs.items()}
+        if self.vectors:
+            data["vectors"] = self.vectors[1]
+        seed = None if self.settings.model.baseline else self.settings.seed
+        return {
+            "method": METHOD_VERSION,
+            "config": method_settings(self.settings),
+            "data": data,
+            "seed": seed,
+        }
+
+    @property
+    def id(self) -> str:
+        return run_id(self.identity)
+
+    @property
+    def folder(self) -> Path:
+        return Path(self.settings.runs_dir, self.id).absolute()
+
+    @property
+    def results(self) -> Path:
+        return Path(self.settings.results_dir, self.settings.profile_name).absolute()
+
+    @property
+    def label(self) -> str:
+        settings = self.settings
+        seed = "" if settings.model.baseline else f" seed={settings.seed}"
+        extras = "".join(f" {o}" for o in self._run_overrides() if "." in key_of(o))
+        return f"{settings.model.name} on {settings.dataset.name}{extras}{seed}"
+
+    @property
+    def command(self) -> str:
+        """What repeats this run, with a user's folders left out."""
+        arguments = [*self._run_overrides(), f"seed={self.settings.seed}", "test=true"]
+        return f"python -m reproduce train {shlex.join(arguments)}"
+
+    def _run_overrides(self) -> list[str]:
+        last = {key_of(override): override for override in self.overrides}
+        return [
+            override
+            for key, override in last.items()
+            if key.split(".")[0] in _RUN_KEYS and not key.startswith("dataset.splits")
+            if not key.endswith(".path")
+        ]
+
+
+def run_id(identity: Json) -> str:
+    parts = [identity[key] for key in ("method", "config", "data", "seed")]
+    return hashlib.sha256(json.dumps(parts, sort_keys=True).encode()).hexdigest()[:12]
+
+
+def method_settings(settings: Settings) -> Json:
+    """The settings that shape a run's numbers."""
+    model, dataset = asdict(settings.model), settings.dataset
+    if settings.model.baseline:
+        words = {"name": dataset.name, "lowercase": dataset.lowercase}
+        return {"model": {"baseline": settings.model.baseline}, "dataset": words}
+    for key in ("name", "needs_candidates", "max_tokens", "max_candidates"):
+        del model[key]
+    del model["embedding"]["vectors"]
+    words = {"lowercase": dataset.lowercase, "shortlist": dataset.shortlist}
+    found: Json = _set_only({"model": model, "dataset": words, "training": asdict(settings.training)})
+    return found
+
+
+def _set_only(value: Any) -> Any:
+    """Drop None, and spell 1.0 as 1, so that neither makes a new run."""
+    if isinstance(value, dict):
+        return {key: _set_only(item) for key, item in value.items() if item is not None}
+    return int(value) if isinstance(value, float) and value.is_integer() else value
+
+
+def make_job(settings: Settings, overrides: Sequence[str], data: Data, scored: Iterable[str]) -> Job:
+    """Prepare the data of one run, and refuse it now if its reader cannot take it."""
+    trains = not settings.model.baseline
+    inputs = {name: data.split(settings, name) for name in ("train", "valid") if trains}
+    sets = {name: data.split(settings, name) for name in scored}
+    for name, prepared in (inputs | sets).items():
+        store, where = prepared.open(), f"the {name} split of {settings.dataset.name}"
+        check_limits(store, asdict(settings.model), where)
+        if name == "train" and store.rows["usable"].sum() <= (settings.training.holdout or 0):
+            raise InputError(f"{where} leaves no question whose answer is in its document.")
+    return Job(settings, list(overrides), inputs, sets, data.vectors(settings) if trains else None)

@@ -1,0 +1,62 @@
+"""Hands runs to the Hydra launcher that the user chose."""
+
+from collections.abc import Sequence
+from functools import partial
+from importlib.util import find_spec
+from pathlib import Path
+
+from hydra._internal.callbacks import Callbacks
+from hydra.core.plugins import Plugins
+from hydra.types import HydraContext
+from omegaconf import DictConfig
+
+from reproduce import _backend
+from reproduce._runs.job import Job
+from reproduce._runs.worker import Sweep, gpus, on_signal, run_in_process
+from reproduce._settings import Composer, key_of, literal
+from reproduce.datasets._errors import InputError
+from reproduce.datasets._progress import say
+
+
+def _task(jobs: Sequence[Job], sweep: Sweep, config: DictConfig) -> str | None:
+    job = jobs[config.seed]
+    failure = run_in_process(job, sweep)
+    if failure:
+        say(f"{job.label}: {failure}")
+    return failure
+
+
+def launch(jobs: Sequence[Job], composer: Composer, overrides: Sequence[str]) -> dict[str, str]:
+    """Run the jobs. Returns the reason for each run that failed; one failure stops no other."""
+    if not jobs:
+        return {}
+    if jobs[0].settings.tensorboard and not find_spec("tensorboard"):
+        raise InputError("tensorboard=true needs `pip install tensorboard`.")
+    runs_dir = literal("runs_dir", jobs[0].folder.parent)
+    config = composer.compose([*(o for o in overrides if key_of(o).startswith("hydra")), runs_dir])
+    folder = Path(config.hydra.sweep.dir)
+    config.hydra.sweep.dir = str(folder).replace("${", r"\${")
+    folder.mkdir(parents=True, exist_ok=True)
+    sweep = Sweep(folder, _at_once(config, len(jobs)))
+    launcher = Plugins.instance().instantiate_launcher(
+        HydraContext(composer.loader, Callbacks()), partial(_task, jobs, sweep), config
+    )
+    # The jobs are resolved already. A launcher needs only to tell them apart, here by `seed`.
+    with on_signal(sweep.stop):
+        returns = launcher.launch([[runs_dir, f"seed={i}"] for i in range(len(jobs))], 0)
+    if sweep.stopping():
+        raise KeyboardInterrupt
+    outcomes = zip(jobs, (done.return_value for done in returns), strict=True)
+    return {job.id: failure for job, failure in outcomes if failure}
+
+
+def _at_once(config: DictConfig, jobs: int) -> int:
+    """How many runs share this machine. By default joblib gets one for each GPU, or each core."""
+    launcher = config.hydra.launcher
+    if "n_jobs" not in launcher:
+        return 1
+    if launcher.n_jobs < 1:
+        launcher.n_jobs = len(gpus()) or _backend.cores()
+    launcher.n_jobs = min(launcher.n_jobs, jobs)
+    launcher.batch_size = 1
+    return int(launcher.n_jobs)

@@ -1,0 +1,43 @@
+"""Which questions a run trains on, for how long, and at what rate."""
+
+import math
+
+import numpy as np
+
+from reproduce._schema import Training
+from reproduce.datasets._store import Ints, Store
+
+
+def training_questions(store: Store, settings: Training) -> Ints:
+    """The answerable questions, less any held out, and sampled the same way for every seed."""
+    usable = np.flatnonzero(store.rows["usable"])
+    usable = usable[: len(usable) - (settings.holdout or 0)]
+    if settings.questions and settings.questions < len(usable):
+        return np.sort(np.random.default_rng(0).choice(usable, settings.questions, replace=False))
+    return usable
+
+
+class Schedule:
+    def __init__(self, settings: Training, questions: int) -> None:
+        self._settings = settings
+        self.per_epoch = math.ceil(questions / settings.batch_size)
+        self.steps = settings.epochs * self.per_epoch
+        self.steps = min(self.steps, settings.max_steps or self.steps)
+        self._interval = math.ceil(min(self.per_epoch, self.steps) / settings.validations_per_epoch)
+
+    def rate(self, step: int) -> float:
+        """The learning rate of the step that follows `step` finished ones."""
+        factor = {
+            "constant": 1.0,
+            "linear": 1 - step / self.steps,
+            "halve": 0.5 ** max(0, step // self.per_epoch - 1),
+        }[self._settings.schedule]
+        return self._settings.learning_rate * factor
+
+    def validates(self, step: int) -> bool:
+        return step % self._interval == 0 or step == self.steps
+
+    def finished(self, step: int, best_step: int) -> bool:
+        patience = self._settings.patience
+        stale = patience is not None and step - best_step >= patience * self.per_epoch
+        return step >= self.steps or (stale and self.validates(step))

@@ -1,0 +1,197 @@
+"""Overrides to `Settings`, through Hydra. Mistakes are refused here, before any work starts."""
+
+import dataclasses
+import re
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+from typing import Any, cast
+
+import platformdirs
+from hydra._internal.config_loader_impl import ConfigLoaderImpl
+from hydra._internal.core_plugins.basic_sweeper import BasicSweeper
+from hydra._internal.utils import create_config_search_path
+from hydra.core.config_store import ConfigStore
+from hydra.core.override_parser.overrides_parser import OverridesParser
+from hydra.core.override_parser.types import Override, Quote, QuotedString
+from hydra.core.utils import setup_globals
+from hydra.errors import HydraException
+from hydra.types import RunMode
+from hydra.version import setbase
+from omegaconf import DictConfig, OmegaConf
+from omegaconf.errors import OmegaConfBaseException
+
+from reproduce._schema import Settings
+from reproduce.datasets._errors import InputError, unknown
+
+CONF = Path(__file__).parent / "conf"
+_GROUPS = ("model", "dataset", "profile", "hydra/launcher")
+_CHOICES = {
+    "model.head.merge": ("avg", "sum", "max"),
+    "model.head.reading": ("attentions", "scores", "printed"),
+    "model.baseline": ("random", "frequency", "word_distance"),
+    "training.schedule": ("constant", "linear", "halve"),
+    "dataset.language": ("zh", "en"),
+}
+_POSITIVE = re.compile(
+    r"training\.(?!disguise|lazy).*|checkpoint_seconds"
+    r"|(dataset|model)\.(.*\.)?(hidden|embedding|shortlist|units|hops|max_\w+|per_sentence)"
+)
+_SHARE = re.compile(r".*(dropout|disguise)")
+
+ConfigStore.instance().store("schema", Settings)
+
+
+def literal(key: str, text: object) -> str:
+    """An override whose value Hydra takes as plain text, be it Chinese, spaced or bracketed."""
+    escaped = re.sub(r"(\\*)\$\{", r"\1\1\\${", str(text))
+    return f"{key}={QuotedString(escaped, Quote.single).with_quotes()}"
+
+
+def key_of(override: str) -> str:
+    return override.partition("=")[0].lstrip("+~")
+
+
+def quote_paths(overrides: Sequence[str]) -> list[str]:
+    def quoted(override: str) -> str:
+        key, _, value = override.partition("=")
+        if not key.endswith(("_dir", ".path")) or value[:1] in "'\"" or value == "null":
+            return override
+        return literal(key, Path(value).expanduser())
+
+    return [quoted(override) for override in overrides]
+
+
+def expand_sweep(overrides: Sequence[str]) -> list[list[str]]:
+    """Every combination of the comma-separated values, as Hydra's own sweeper lists them."""
+    return BasicSweeper.split_arguments(_parse(overrides), None)[0]
+
+
+def _parse(overrides: Sequence[str]) -> list[Override]:
+    parsed = []
+    for override in overrides:
+        try:
+            parsed += OverridesParser.create().parse_overrides([override])
+        except HydraException:
+            raise InputError(f"Cannot read '{override}'. A setting is written key=value.") from None
+    return parsed
+
+
+class Composer:
+    """The project's `conf/`, and beside it any folder of the user's with the same layout."""
+
+    def __init__(self, config_dir: Path | None = None) -> None:
+        setbase("1.3")
+        setup_globals()
+        search_path = create_config_search_path("pkg://reproduce.conf")
+        self.folders = [CONF]
+        if config_dir:
+            if not config_dir.is_dir():
+                raise InputError(f"--config-dir {config_dir}: no such folder")
+            search_path.append("command-line", f"file://{config_dir.resolve()}")
+            self.folders.append(config_dir.resolve())
+        self.loader = ConfigLoaderImpl(search_path)
+
+    def options(self, group: str) -> list[str]:
+        return self.loader.get_group_options(group)
+
+    def compose(self, overrides: Sequence[str]) -> DictConfig:
+        """Hydra's whole config, with its `hydra` node."""
+        parsed = _parse(overrides)
+        for override in parsed:
+            key = override.key_or_group
+            if override.is_sweep_override():
+                raise InputError(f"'{override.input_line}' lists several values. Add -m to sweep.")
+            if override.is_delete():
+                raise InputError(f"'{override.input_line}': set a key to null to turn it off.")
+            if key in _GROUPS and override.value() not in self.options(key):
+                raise unknown(key, str(override.value()), self.options(key))
+        try:
+            if any(override.is_add() or override.is_force_add() for override in parsed):
+                self._refuse_unknown_keys(parsed)
+            return self._load(overrides)
+        except HydraException as error:
+            self._refuse_unknown_keys(parsed)
+            raise _plain(error) from None
+
+    def settings(self, overrides: Sequence[str]) -> Settings:
+        config = self.compose(overrides)
+        try:
+            own = OmegaConf.masked_copy(config, [str(key) for key in config if key != "hydra"])
+            settings = cast(Settings, OmegaConf.to_object(OmegaConf.merge(Settings, own)))
+        except OmegaConfBaseException as error:
+            raise _plain(error) from None
+        settings.data_dir = settings.data_dir or platformdirs.user_cache_dir("cloze-reproduce")
+        self._refuse_bad_values(settings, overrides)
+        return settings
+
+    def _load(self, overrides: Sequence[str]) -> DictConfig:
+        try:
+            return self.loader.load_configuration("config", list(overrides), RunMode.RUN)
+        except HydraException:
+            raise
+        except Exception as error:  # a user's YAML: its parser's errors, or OmegaConf's
+            raise _plain(error) from None
+
+    def _defaults(self, overrides: Sequence[str]) -> dict[str, Any]:
+        """The flat config with the groups chosen and no other override."""
+        try:
+            config = self._load([override for override in overrides if key_of(override) in _GROUPS])
+        except HydraException as error:
+            raise _plain(error) from None
+        return dict(flatten(OmegaConf.to_container(config)))
+
+    def _refuse_unknown_keys(self, parsed: Sequence[Override]) -> None:
+        keys = {*self._defaults([str(override.input_line) for override in parsed]), *_GROUPS}
+        for override in parsed:
+            key = override.key_or_group
+            inside = any(known.startswith(f"{key}.") for known in keys)
+            if key not in keys and not inside and not _may_add(override):
+                raise unknown("setting", key, keys)
+
+    def _refuse_bad_values(self, settings: Settings, overrides: Sequence[str]) -> None:
+        values = dict(flatten(dataclasses.asdict(settings)))
+        # An encoder's and a head's arguments have no schema: their defaults give their types.
+        loose = [key for key in map(key_of, overrides) if re.match(r"model\.(encoder|head)\.", key)]
+        defaults = self._defaults(overrides) if loose else {}
+        for key in loose:
+            if isinstance(defaults.get(key), bool) and not isinstance(values[key], bool):
+                raise unknown(f"value for {key}", str(values[key]), ("true", "false"))
+        for key, value in values.items():
+            if value is None:
+                continue
+            number = isinstance(value, int | float) and not isinstance(value, bool)
+            if key in _CHOICES and value not in _CHOICES[key]:
+                raise unknown(f"value for {key}", str(value), _CHOICES[key])
+            if _POSITIVE.fullmatch(key) and key not in _CHOICES and not (number and value > 0):
+                raise InputError(f"{key} must be a number above zero, not {value}.")
+            if key.endswith((".hidden", ".units", ".hops")) and not isinstance(value, int):
+                raise InputError(f"{key} must be a whole number, not {value}.")
+            if _SHARE.fullmatch(key) and not (number and 0 <= value < 1):
+                raise InputError(f"{key} must be at least 0 and under 1, not {value}.")
+        if not all(0 <= seed < 2**31 for seed in (settings.seed, *(settings.seeds or ()))):
+            raise InputError("A seed is a whole number from 0 to 2147483647.")
+        if not settings.model.baseline and settings.model.embedding.size < 1:
+            raise InputError("model.embedding.size must be above zero.")
+
+
+def _may_add(override: Override) -> bool:
+    """`+key=value` may add a split, a source or a launcher's option. Anything else is a typo."""
+    open_ended = ("dataset.splits.", "sources.", "hydra.")
+    adds = override.is_add() or override.is_force_add()
+    return adds and override.key_or_group.startswith(open_ended)
+
+
+def _plain(error: BaseException) -> InputError:
+    cause = error.__cause__ or error
+    text = str(cause).split("\n    full_key")[0].split("\n\n")[0].replace("\n", " ")
+    key = getattr(cause, "full_key", None)
+    return InputError(f"{key}: {text}" if key else text)
+
+
+def flatten(tree: Any, prefix: str = "") -> Iterator[tuple[str, Any]]:
+    """A nested dict as (dotted key, value) pairs."""
+    for key, value in tree.items():
+        if isinstance(value, dict) and value:
+            yield from flatten(value, f"{prefix}{key}.")
+        else:
+            yield f"{prefix}{key}", value
