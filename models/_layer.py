@@ -17,7 +17,11 @@ def hide(scores: Tensor, mask: Tensor) -> Tensor:
 
 def dot(left: Tensor, right: Tensor) -> Tensor:
     """[batch, m, width] and [batch, n, width] to the [batch, m, n] dot products."""
-    return ops.einsum("bmw,bnw->bmn", left, right)
+    if keras.backend.backend() == "tensorflow":
+        import tensorflow as tf
+
+        return tf.matmul(left, right, transpose_b=True)  # no transposed copy, in either pass
+    return ops.matmul(left, ops.swapaxes(right, 1, 2))
 
 
 def attend(scores: Tensor, values: Tensor, mask: Tensor) -> Tensor:

@@ -31,6 +31,7 @@ def import_quietly() -> str:
     TensorFlow writes notices straight to descriptor 2 while it loads, whatever its log level.
     """
     os.environ.setdefault("TF_CPP_MIN_LOG_LEVEL", "3")
+    os.environ.setdefault("TF_ENABLE_ONEDNN_OPTS", "0")  # slower on the time loop's small tensors
     name = os.environ.setdefault("KERAS_BACKEND", "tensorflow")
     if name not in ("tensorflow", "torch"):
         raise InputError(f"KERAS_BACKEND is '{name}'. The readers run on tensorflow or torch.")
@@ -76,8 +77,8 @@ def start(threads: int = 1) -> None:
 def _keep_freed_memory() -> None:
     """Otherwise glibc hands each large tensor back, and the next step faults its pages in again."""
     if platform.libc_ver()[0] == "glibc":
-        trim_threshold, mmap_threshold, arena_max = -1, -3, -8
-        for option, value in ((trim_threshold, 2**31 - 1), (mmap_threshold, 2**30), (arena_max, 1)):
+        trim_threshold, mmap_max, arena_max = -1, -4, -8
+        for option, value in ((trim_threshold, 2**31 - 1), (mmap_max, 0), (arena_max, 1)):
             ctypes.CDLL(None).mallopt(option, value)
 
 

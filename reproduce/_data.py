@@ -3,6 +3,7 @@
 import zlib
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import asdict, dataclass
+from itertools import islice
 from pathlib import Path
 from typing import TypeVar
 
@@ -93,7 +94,7 @@ class Data:
             key = [stamps, split.encoding, split.part, split.build and asdict(split.build)]
             label = f"Preparing {dataset.name} {name}"
             return _store.prepare(
-                cache, key, lambda: track(_questions(path, split, cache), label, split.questions)
+                cache, key, lambda: track(_questions(path, split, settings, cache), label, split.questions)
             )
 
         if dataset.generated and not split.path:
@@ -123,7 +124,7 @@ def _differs(split: Split, store: _store.Store) -> str | None:
     return None
 
 
-def _questions(path: Path, split: Split, cache: Path) -> Iterable[Question]:
+def _questions(path: Path, split: Split, settings: Settings, cache: Path) -> Iterable[Question]:
     questions: Iterable[Question]
     if split.build is None:
         questions = read_questions(path, split.encoding)
@@ -132,7 +133,10 @@ def _questions(path: Path, split: Split, cache: Path) -> Iterable[Question]:
     elif split.build.recipe == "english":
         from reproduce._english import rebuilt_questions
 
-        questions = rebuilt_questions(path, split.encoding, split.build, cache)
+        cbt, data_dir = settings.sources["cbt"], Path(settings.data_dir)
+        members = split.build.compare_with or ()
+        held = (file for m in members for file in islice(_download.places(cbt, m, data_dir), 1))
+        questions = rebuilt_questions(path, split.encoding, split.build, cache, held)
     else:
         raise unknown("recipe", split.build.recipe, ("chinese", "english"))
     if split.part is None:

@@ -21,7 +21,8 @@ class Recipe:
     span: list[float] | None = None  # chinese: start and end, as shares of the paragraphs
     max_tokens: int = 400  # chinese: in a passage
     kinds: list[str] | None = None  # english: NE, CN or both
-    exclude: list[str] | None = None  # english: books whose titles end so stay out
+    exclude: list[str] | None = None  # english: titles of books that stay out
+    compare_with: list[str] | None = None  # english: CBT's books to report overlap with
     sample: int | None = None  # english: keep this many questions
 
 

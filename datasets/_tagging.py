@@ -1,0 +1,110 @@
+"""spaCy pipelines: segmenting Chinese, and finding nouns and named entities."""
+
+import hashlib
+import json
+import warnings
+from collections.abc import Iterable
+from functools import cache
+from importlib import import_module, metadata
+from pathlib import Path
+from typing import Any
+
+from reproduce.datasets import _treebank
+from reproduce.datasets._errors import InputError
+from reproduce.datasets._files import write_text
+from reproduce.datasets._recipes.chinese import Tagged
+
+MODELS = {"zh": "zh_core_web_sm", "en": "en_core_web_sm"}
+_UNUSED = ["parser", "lemmatizer", "attribute_ruler", "senter"]
+_BLOCK = 8  # sentences tagged together, so that the tagger has context
+
+
+def _need(module: str) -> Any:
+    try:
+        return import_module(module)
+    except ImportError:
+        raise InputError(
+            f'Raw text needs {module}, of the `text` extra: run `pip install ".[text]"` in a clone.'
+        ) from None
+
+
+@cache
+def pipeline(language: str, model: str, segmenter: str | None = None) -> Any:
+    spacy = _need("spacy")
+    if language == "zh":
+        _need("spacy_pkuseg")
+    try:
+        with warnings.catch_warnings(action="ignore"):
+            nlp = spacy.load(model, exclude=_UNUSED + (["ner"] if language == "zh" else []))
+    except OSError:
+        wanted = model if "_core_" in model and "/" not in model else MODELS[language]
+        raise InputError(
+            f"The spaCy model '{model}' is not installed. Run `python -m spacy download {wanted}`."
+        ) from None
+    if nlp.lang != language:
+        raise InputError(f"The spaCy model '{model}' is for '{nlp.lang}', not '{language}'.")
+    if segmenter:
+        nlp.tokenizer.pkuseg_seg = pkuseg(segmenter)
+    return nlp
+
+
+@cache
+def pkuseg(folder: str) -> Any:
+    if not any(Path(folder).glob("features.*")):
+        raise InputError(f"{folder} is not a pkuseg model folder: it has no features file.")
+    return _need("spacy_pkuseg").pkuseg(folder)
+
+
+def segment(text: str, model: str) -> list[str]:
+    """Raw Chinese to words, with a spaCy model's segmenter or a pkuseg model folder."""
+    if any(Path(model).glob("features.*")):
+        return list(pkuseg(model).cut(text))
+    return [token.text for token in pipeline("zh", model).make_doc(text) if not token.is_space]
+
+
+def is_segmented(text: str) -> bool:
+    """Chinese words are short, so segmented text has a space every few characters."""
+    lines = [line.split() for line in text.splitlines()]
+    gaps = sum(len(words) - 1 for words in lines if words)
+    return gaps > 0 and sum(len(word) for words in lines for word in words) / (gaps + 1) < 4
+
+
+def tag_chinese(text: str, model: str, segmenter: str | None) -> list[Tagged]:
+    """Each paragraph's words, with the nouns marked. Segmented text keeps its words."""
+    nlp = pipeline("zh", model, segmenter)
+    lines = [line.strip() for line in text.splitlines() if line.strip()]
+    words: Iterable[list[str]]
+    if is_segmented(text):
+        words = (line.split() for line in lines)
+    else:
+        words = ([t.text for t in nlp.tokenizer(line) if not t.is_space] for line in lines)
+    docs = nlp.pipe((_doc(nlp, paragraph) for paragraph in words), batch_size=32)
+    return [[(token.text, token.tag_ in ("NN", "NR")) for token in doc] for doc in docs]
+
+
+def _doc(nlp: Any, words: list[str]) -> Any:
+    return _need("spacy.tokens").Doc(nlp.vocab, words=words)
+
+
+def english_kinds(sentences: list[list[str]], model: str, cache_dir: Path) -> list[str]:
+    """A letter for each token: named Entity, common Noun, Verb, Preposition, or a space."""
+    versions = [found.version for found in metadata.distributions(name=model)]
+    key = hashlib.sha256(json.dumps([model, versions, sentences]).encode()).hexdigest()[:16]
+    path = cache_dir / "tags" / f"{key}.txt"
+    if not path.exists():
+        nlp = pipeline("en", model)
+        blocks = (sentences[at : at + _BLOCK] for at in range(0, len(sentences), _BLOCK))
+        docs = (_doc(nlp, [_treebank.untokenise(w) for s in block for w in s]) for block in blocks)
+        write_text(path, "".join(_kind(token) for doc in nlp.pipe(docs, batch_size=32) for token in doc))
+    letters = iter(path.read_text("utf-8"))
+    return ["".join(next(letters) for _ in sentence) for sentence in sentences]
+
+
+def _kind(token: Any) -> str:
+    """CBT's entities come from Stanford CoreNLP, which takes in times and ordinals too."""
+    tag = token.tag_
+    if not token.text[0].isalnum():
+        return " "
+    if tag.startswith("NNP") or (token.ent_type_ and tag.startswith(("NN", "JJ", "CD"))):
+        return "E"
+    return "N" if tag.startswith("NN") else "V" if tag.startswith("VB") else "P" if tag == "IN" else " "

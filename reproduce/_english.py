@@ -1,0 +1,56 @@
+"""CBT-style questions from books, for the `rebuilt` profile."""
+
+import random
+from collections.abc import Iterable, Iterator
+from contextlib import suppress
+from functools import partial
+from pathlib import Path
+
+from reproduce._parallel import ordered_map
+from reproduce._schema import Recipe
+from reproduce.datasets import _files, _tagging
+from reproduce.datasets._errors import MissingData
+from reproduce.datasets._progress import say, track
+from reproduce.datasets._question import Question
+from reproduce.datasets._recipes import english
+from reproduce.datasets._recipes.english import Book
+
+
+def rebuilt_questions(
+    path: Path, encoding: str, recipe: Recipe, cache: Path, evaluation: Iterable[Path]
+) -> Iterator[Question]:
+    """Questions from the books at `path`, after a report of their overlap with `evaluation`."""
+    excluded = {english.title_key(title) for title in recipe.exclude or ()}
+    books = sorted(_books(path, encoding), key=lambda book: english.title_key(book.title))
+    held: list[Book] = []
+    for other in evaluation:
+        with suppress(MissingData):
+            held += _books(other, "utf-8")
+    for title, other_title, share in english.overlaps(books, held):
+        fate = "left out" if english.title_key(title) in excluded else "kept"
+        say(f"Overlap: {title} ({fate}) holds {share:.0%} of {other_title}")
+    books = [book for book in books if english.title_key(book.title) not in excluded]
+    tag = partial(_tagging.english_kinds, model=_tagging.MODELS["en"], cache_dir=cache)
+    tags = ordered_map(tag, (book.sentences for book in books))
+    wanted = recipe.kinds or list(english.KINDS)
+    found = (
+        question
+        for book, kinds in zip(books, track(tags, "Tagging books", len(books)), strict=True)
+        for _, question in english.questions(book, kinds, wanted, recipe.per_sentence, recipe.seed)
+    )
+    if not recipe.sample:
+        return found
+    every = list(found)
+    chosen = random.Random(recipe.seed).sample(range(len(every)), min(recipe.sample, len(every)))
+    return (every[index] for index in sorted(chosen))
+
+
+def _books(path: Path, encoding: str) -> Iterator[Book]:
+    if path.suffix == ".txt":
+        yield from english.books(path.name, _files.read_text(path, encoding))
+        return
+    files = list(_files.walk(path, ".txt"))
+    if not files:
+        raise MissingData(f"{path} holds no books")
+    for file, content in files:
+        yield from english.books(file.name, _files.decode(file, content, encoding))
