@@ -111,7 +111,7 @@ class Composer:
             return self._load(overrides)
         except HydraException as error:
             self._refuse_unknown_keys(parsed)
-            raise _plain(error) from None
+            raise plain_error(error) from None
 
     def settings(self, overrides: Sequence[str]) -> Settings:
         config = self.compose(overrides)
@@ -119,7 +119,7 @@ class Composer:
             own = OmegaConf.masked_copy(config, [str(key) for key in config if key != "hydra"])
             settings = cast(Settings, OmegaConf.to_object(OmegaConf.merge(Settings, own)))
         except OmegaConfBaseException as error:
-            raise _plain(error) from None
+            raise plain_error(error) from None
         settings.data_dir = settings.data_dir or platformdirs.user_cache_dir("cloze-reproduce")
         self._refuse_bad_values(settings, overrides)
         return settings
@@ -130,14 +130,14 @@ class Composer:
         except HydraException:
             raise
         except Exception as error:  # a user's YAML: its parser's errors, or OmegaConf's
-            raise _plain(error) from None
+            raise plain_error(error) from None
 
     def _defaults(self, overrides: Sequence[str]) -> dict[str, Any]:
         """The flat config with the groups chosen and no other override."""
         try:
             config = self._load([override for override in overrides if key_of(override) in _GROUPS])
         except HydraException as error:
-            raise _plain(error) from None
+            raise plain_error(error) from None
         return dict(flatten(OmegaConf.to_container(config)))
 
     def _refuse_unknown_keys(self, parsed: Sequence[Override]) -> None:
@@ -181,7 +181,7 @@ def _may_add(override: Override) -> bool:
     return adds and override.key_or_group.startswith(open_ended)
 
 
-def _plain(error: BaseException) -> InputError:
+def plain_error(error: BaseException) -> InputError:
     cause = error.__cause__ or error
     text = str(cause).split("\n    full_key")[0].split("\n\n")[0].replace("\n", " ")
     key = getattr(cause, "full_key", None)

@@ -1,0 +1,53 @@
+title: "McR² paper, Table 1: accuracy on the Children's Book Test and Who-did-What"
+seeds: [1]
+columns:
+  cbt_ne_valid: {label: NE valid, dataset: cbt_ne, split: valid, band: [-15, 3]}
+  cbt_ne_test: {label: NE test, dataset: cbt_ne, split: test, band: [-15, 3]}
+  cbt_cn_valid: {label: CN valid, dataset: cbt_cn, split: valid}
+  cbt_cn_test: {label: CN test, dataset: cbt_cn, split: test}
+  wdw_strict_valid: {label: Strict valid, dataset: wdw_strict, split: valid}
+  wdw_strict_test: {label: Strict test, dataset: wdw_strict, split: test}
+  wdw_relaxed_valid: {label: Relaxed valid, dataset: wdw_relaxed, split: valid}
+  wdw_relaxed_test: {label: Relaxed test, dataset: wdw_relaxed, split: test}
+rows:
+  human: {label: Humans, paper: [null, 81.6, null, 81.6, null, 84.0, null, null]}
+  as:
+    label: AS Reader
+    overrides: [model=as_reader]
+    paper: [73.8, 68.6, 68.8, 63.4, null, 57.0, null, 59.0]
+  iaa: {label: IAA Reader, paper: [75.2, 68.6, 72.1, 69.2, null, null, null, null]}
+  epireader: {label: EpiReader, paper: [75.3, 69.7, 71.5, 67.4, null, null, null, null]}
+  aoa:
+    label: AoA Reader
+    overrides: [model=aoa]
+    datasets: [cbt_ne, cbt_cn]
+    paper: [77.8, 72.0, 72.2, 69.4, null, null, null, null]
+  ga:
+    label: GA Reader
+    overrides: [model=ga]
+    paper: [78.5, 74.9, 74.4, 70.7, 71.61, 71.2, 72.16, 72.6]
+  fine_grained: {label: Fine-grained gate, paper: [79.1, 74.9, 75.3, 72.0, null, 71.7, null, 72.6]}
+  dgr:
+    label: DGR (reconstructed)
+    overrides: [model=dgr]
+    differs: DGR is our reconstruction
+    paper: [77.9, 75.4, 73.8, 70.7, 71.78, 72.0, 72.26, 72.9]
+  as_ensemble: {label: "AS Reader, ensemble", paper: [76.2, 71.0, 71.1, 68.9, null, null, null, null]}
+  epireader_ensemble:
+    {label: "EpiReader, ensemble", paper: [76.6, 71.8, 73.6, 70.6, null, null, null, null]}
+  iaa_ensemble: {label: "IAA Reader, ensemble", paper: [76.9, 72.0, 74.1, 71.0, null, null, null, null]}
+  aoa_ensemble: {label: "AoA Reader, ensemble", paper: [78.9, 74.5, 74.7, 70.8, null, null, null, null]}
+  nse: {label: NSE (T=1), paper: [76.2, 71.1, 72.8, 69.7, 65.1, 65.5, 66.4, 65.3]}
+  nse_gating: {label: "NSE, query gating", paper: [77.7, 72.2, 74.3, 71.9, 65.2, 65.5, 65.7, 65.4]}
+  nse_adaptive: {label: "NSE, adaptive", paper: [78.2, 73.2, 74.2, 71.4, 66.5, 66.2, 67.0, 66.7]}
+  attsum_feat: {label: AttSum-Feat, paper: [77.8, 72.36, null, null, null, null, null, null]}
+  attsum_feat_l1: {label: AttSum-Feat + L1, paper: [78.40, 74.36, null, null, null, null, null, null]}
+  attsum_feat_l2: {label: AttSum-Feat + L2, paper: [79.40, 72.40, null, null, null, null, null, null]}
+  mcr2_char:
+    label: McR² (100d + characters)
+    overrides: [model=mcr2_char]
+    paper: [79.90, 75.96, 74.50, 72.52, 73.60, 73.15, 72.74, 73.24]
+  mcr2:
+    label: McR² (300d)
+    overrides: [model=mcr2]
+    paper: [79.65, 76.28, 75.55, 73.04, 75.27, 75.03, 73.80, 74.06]

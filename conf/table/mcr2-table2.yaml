@@ -1,0 +1,30 @@
+title: "McR² paper, Table 2: ablations"
+seeds: [1]
+versus: mcr2
+columns:
+  cbt_cn_valid: {label: CN valid, dataset: cbt_cn, split: valid}
+  cbt_cn_test: {label: CN test, dataset: cbt_cn, split: test}
+  cbt_ne_valid: {label: NE valid, dataset: cbt_ne, split: valid, band: [-15, 3]}
+  cbt_ne_test: {label: NE test, dataset: cbt_ne, split: test, band: [-15, 3]}
+rows:
+  mcr2: {label: McR², overrides: [model=mcr2], paper: [75.55, 73.04, 79.65, 76.28]}
+  mcr2_no_mr: {label: McR² -mr, overrides: [model=mcr2_no_mr], paper: [74.45, 72.0, 78.55, 74.24]}
+  mcr2_no_fus:
+    label: McR² -fus
+    overrides: [model=mcr2_no_fus]
+    differs: -fus uses our reconstruction of DGR
+    paper: [74.65, 72.32, 78.40, 75.68]
+  mcr2_update:
+    {label: McR² update, overrides: [model=mcr2_update], paper: [73.65, 70.28, 78.65, 74.36]}
+  mcr2_no_qe:
+    {label: McR² -qe-comm, overrides: [model=mcr2_no_qe], paper: [75.15, 72.16, 79.05, 75.48]}
+  mcr2_char:
+    {label: McR² with characters, overrides: [model=mcr2_char], paper: [74.50, 72.52, 79.90, 75.96]}
+  ga: {label: GA Reader, overrides: [model=ga], paper: [74.4, 70.7, 78.5, 74.9]}
+  dgr:
+    label: DGR (reconstructed)
+    overrides: [model=dgr]
+    differs: DGR is our reconstruction
+    paper: [73.8, 70.7, 77.9, 75.4]
+notes:
+  - The paper's figures for the last three rows come from its Table 1.

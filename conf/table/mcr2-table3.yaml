@@ -1,0 +1,8 @@
+title: "McR² paper, Table 3: BERT as the encoder"
+seeds: [1]
+columns:
+  cbt_cn_valid: {label: CN valid, dataset: cbt_cn, split: valid}
+  cbt_ne_valid: {label: NE valid, dataset: cbt_ne, split: valid, band: [-25, 3]}
+rows:
+  mcr2_char: {label: McR² (100d + characters), overrides: [model=mcr2_char], paper: [74.5, 79.9]}
+  mcr2_bert: {label: BERT encoder, overrides: [model=mcr2_bert], paper: [79.3, 78.1]}

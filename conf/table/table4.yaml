@@ -1,0 +1,35 @@
+title: "CAS paper, Table 4: accuracy on CNN and the Children's Book Test"
+statistics: table3
+columns:
+  cnn_valid: {label: CNN valid, dataset: cnn, split: valid}
+  cnn_test: {label: CNN test, dataset: cnn, split: test}
+  cbt_ne_valid: {label: NE valid, dataset: cbt_ne, split: valid, band: [-8, 3]}
+  cbt_ne_test: {label: NE test, dataset: cbt_ne, split: test, band: [-8, 3]}
+  cbt_cn_valid: {label: CN valid, dataset: cbt_cn, split: valid}
+  cbt_cn_test: {label: CN test, dataset: cbt_cn, split: test}
+rows:
+  deep_lstm: {label: Deep LSTM Reader, paper: [55.0, 57.0, null, null, null, null]}
+  attentive: {label: Attentive Reader, paper: [61.6, 63.0, null, null, null, null]}
+  impatient: {label: Impatient Reader, paper: [61.8, 63.8, null, null, null, null]}
+  human: {label: Humans, paper: [null, null, null, 81.6, null, 81.6]}
+  lstm: {label: LSTMs, paper: [null, null, 51.2, 41.8, 62.6, 56.0]}
+  memnn: {label: MemNN, paper: [63.4, 66.8, 70.4, 66.6, 64.2, 63.0]}
+  stanford_ar: {label: Stanford AR, paper: [72.4, 72.4, null, null, null, null]}
+  as: {label: AS Reader, overrides: [model=as_reader], paper: [68.6, 69.5, 73.8, 68.6, 68.8, 63.4]}
+  cas_avg:
+    label: CAS Reader (avg)
+    overrides: [model=cas_avg]
+    paper: [68.2, 70.0, 74.2, 69.2, 68.2, 65.7]
+  aoa: {label: AoA Reader, overrides: [model=aoa], datasets: [cbt_ne], seeds: [1]}
+  as_ensemble: {label: "AS Reader, ensemble", ensemble: as, datasets: [cbt_ne]}
+  cas_avg_ensemble: {label: "CAS Reader (avg), ensemble", ensemble: cas_avg, datasets: [cbt_ne]}
+  frequency: {label: Most frequent candidate, overrides: [model=frequency]}
+  word_distance: {label: Word distance, overrides: [model=word_distance]}
+profiles:
+  rebuilt:
+    seeds_on: {cbt_cn: [1]}
+    skip: &cnn
+      cnn: CNN cannot be rebuilt from public text; profile=paper runs on the official archive.
+  demo:
+    skip: {<<: *cnn, cbt_ne: &demo The demo has Chinese text only., cbt_cn: *demo}
+  smoke: {seeds: [1, 2]}

@@ -1,0 +1,1 @@
+"""Experiments: their YAML, cells, files, report and check."""

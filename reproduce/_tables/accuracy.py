@@ -1,0 +1,97 @@
+"""Tables of accuracy: the runs behind each cell, and the cells once they have run."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field, replace
+
+from reproduce._runs.job import Job, make_job
+from reproduce._stored import Json
+from reproduce._tables import cells
+from reproduce._tables.experiment import Experiment
+from reproduce._tables.spec import Row
+from reproduce.datasets._errors import MissingData
+
+
+@dataclass
+class Planned:
+    """What stands behind one cell."""
+
+    jobs: list[Job] = field(default_factory=list)
+    missing: str | None = None
+    wanted: bool = False  # whether this command may start its runs
+
+
+Plan = dict[tuple[str, str], Planned]
+
+
+def plan(experiment: Experiment) -> Plan:
+    """Settle every row's settings first, so that a mistake in any is found before data is read."""
+    table, chosen = experiment.table, experiment.settings
+    todo = []
+    for name, row in experiment.rows.items():
+        source = table.rows[row.ensemble] if row.ensemble else row
+        for key, column in table.columns.items():
+            dataset = str(column.dataset)
+            if source.overrides and dataset in (row.datasets or [dataset]):
+                overrides = experiment.row_overrides(source, dataset)
+                experiment.compose(overrides)
+                wanted = name in (chosen.rows or [name]) and dataset in (chosen.datasets or [dataset])
+                todo.append((name, key, source, dataset, str(column.split), overrides, wanted))
+    found: Plan = {}
+    for name, key, source, dataset, split, overrides, wanted in todo:
+        try:
+            experiment.require(dataset)
+            job = make_job(experiment.compose(overrides), overrides, experiment.data, [split])
+        except MissingData as error:
+            found[name, key] = Planned(missing=str(error), wanted=wanted)
+            continue
+        seeds = [1] if job.settings.model.baseline else _seeds(experiment, source, dataset)
+        jobs = [replace(job, settings=replace(job.settings, seed=seed)) for seed in seeds]
+        found[name, key] = Planned(jobs, wanted=wanted)
+    return found
+
+
+def _seeds(experiment: Experiment, row: Row, dataset: str) -> list[int]:
+    own = experiment.table.for_profile(experiment.profile)
+    seeds = experiment.settings.seeds or row.seeds or own.seeds_on.get(dataset) or own.seeds
+    return list(dict.fromkeys(seeds or experiment.table.seeds))
+
+
+def result(experiment: Experiment, planned: Plan, failures: Mapping[str, str]) -> Json:
+    found = []
+    for name, row in experiment.rows.items():
+        for column in experiment.table.columns:
+            cell = experiment.blank_cell(name, column)
+            if (name, column) in planned:
+                found.append(cell | _outcome(experiment, row, planned[name, column], failures))
+            elif cell["paper"] is not None:
+                found.append(cell | {"status": "quoted"})
+    return cells.derived(experiment.records, experiment.result(found))
+
+
+def _outcome(experiment: Experiment, row: Row, planned: Planned, failures: Mapping[str, str]) -> Json:
+    if planned.missing:
+        return {"reason": without_folders(experiment, planned.missing)}
+    if failed := [f"{job.label}: {failures[job.id]}" for job in planned.jobs if job.id in failures]:
+        return {"status": "failed", "reason": without_folders(experiment, "; ".join(failed))}
+    first = planned.jobs[0]
+    (scored,) = first.scored.values()
+    runs = [job.id for job in planned.jobs if scored.digest in experiment.records.scored(job.id)]
+    if len(runs) < (2 if row.ensemble else 1):
+        return {"reason": "An ensemble needs two seeds or more." if runs else "Not run yet."}
+    source = experiment.table.rows[row.ensemble] if row.ensemble else row
+    data = [prepared.differs for prepared in first.inputs.values()]
+    changed = experiment.changed_settings(source, first)
+    differences = list(dict.fromkeys(filter(None, [scored.differs, *data, source.differs, *changed])))
+    return {
+        "status": "measured",
+        "comparable": "no" if scored.differs else "same_test" if differences else "full",
+        "differences": differences,
+        "runs": runs,
+        "set": scored.digest,
+        **({"ensemble": True} if row.ensemble else {}),
+    }
+
+
+def without_folders(experiment: Experiment, text: str) -> str:
+    """Results get committed and shared, so they name no one's folders."""
+    return text.replace(experiment.settings.data_dir.rstrip("/") + "/", "<data_dir>/")

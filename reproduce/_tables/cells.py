@@ -1,0 +1,81 @@
+"""A measured cell's figures, derived from records and nothing else."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from reproduce._runs.records import Evaluation, Records
+from reproduce._stored import Json
+from reproduce._tables import bootstrap
+from reproduce.datasets._vocabulary import Floats
+
+
+def credits(records: Records, cell: Json) -> Floats:
+    """[run, question] for the runs that a cell names; an ensemble has a single row."""
+    evaluations = [records.evaluation(run, cell["set"]) for run in cell["runs"]]
+    if cell.get("ensemble"):
+        return _vote(evaluations)[None]
+    return np.array([evaluation.credit for evaluation in evaluations], np.float64)
+
+
+def _vote(evaluations: Sequence[Evaluation]) -> Floats:
+    """The credit earned by the mean of the runs' saved probabilities."""
+    options = np.concatenate([evaluation.options for evaluation in evaluations], axis=1)
+    weights = np.concatenate([evaluation.probabilities for evaluation in evaluations], axis=1)
+    answers = evaluations[0].answers
+    chosen = [np.bincount(o + 1, w).argmax() - 1 for o, w in zip(options, weights, strict=True)]
+    return ((np.array(chosen) == answers) & (answers >= 0)).astype(np.float64)
+
+
+def figures(records: Records, cell: Json) -> Json:
+    """Accuracy, interval and seeds for a cell that names its `runs` and `set`."""
+    earned = credits(records, cell)
+    seeds = [records.read(run)["seed"] for run in cell["runs"]]
+    return {
+        "accuracy": round(100 * float(earned.mean()), 2),
+        "n": earned.shape[1],
+        "interval": bootstrap.interval(earned.mean(axis=0), records.scored_set(cell["set"]).passages),
+        "seeds": [seed for seed in seeds if seed is not None],
+        "by_seed": [round(100 * float(mean), 2) for mean in earned.mean(axis=1)],
+    }
+
+
+def difference(records: Records, first: Json, second: Json, min_document: int = 0) -> Json:
+    """First minus second. The test is paired where both cells scored the same questions."""
+    sets = [records.scored_set(cell["set"]) for cell in (first, second)]
+    kept = [scored.document_tokens >= min_document for scored in sets]
+    passages = [scored.passages[keep] for scored, keep in zip(sets, kept, strict=True)]
+    a, b = (credits(records, c)[:, keep] for c, keep in zip((first, second), kept, strict=True))
+    if not a.size or not b.size:
+        return {}
+    paired = first["set"] == second["set"]
+    if paired:
+        interval = bootstrap.interval(a.mean(axis=0) - b.mean(axis=0), passages[0])
+    else:
+        interval = bootstrap.central(
+            bootstrap.resampled_means(a.mean(axis=0), passages[0], seed=0)
+            - bootstrap.resampled_means(b.mean(axis=0), passages[1], seed=1)
+        )
+    return {
+        "difference": round(100 * float(a.mean() - b.mean()), 2),
+        "interval": interval,
+        "paired": paired,
+        "by_seed": [[round(100 * float(mean), 2) for mean in side.mean(axis=1)] for side in (a, b)],
+    }
+
+
+def index(table: Json) -> dict[tuple[str, str], Json]:
+    return {(cell["row"], cell["column"]): cell for cell in table["cells"]}
+
+
+def derived(records: Records, table: Json) -> Json:
+    """The table with every figure of its measured cells worked out from the records."""
+    measured = {key: cell for key, cell in index(table).items() if cell.get("runs")}
+    cells = []
+    for key, cell in index(table).items():
+        fresh = figures(records, cell) if key in measured else {}
+        reference = (table.get("versus", ""), key[1])
+        if fresh and reference in measured and reference != key:
+            fresh["versus"] = difference(records, cell, measured[reference])
+        cells.append(cell | fresh)
+    return table | {"cells": cells}

@@ -1,0 +1,102 @@
+"""A table is data. This is what its YAML file in `conf/table/` may hold."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import cast
+
+import yaml
+from omegaconf import OmegaConf
+from omegaconf.errors import OmegaConfBaseException
+
+from reproduce._settings import plain_error
+from reproduce.datasets._errors import InputError, unknown
+
+KINDS = ("accuracy", "statistics", "settings", "lengths", "case", "time")
+
+
+@dataclass
+class Column:
+    label: str = "???"
+    dataset: str | None = None
+    split: str | None = None
+    setting: str | None = None  # in a table of settings
+    band: list[float] | None = None  # how far a `same_test` cell may lie from the paper's figure
+
+
+@dataclass
+class Row:
+    label: str = "???"
+    overrides: list[str] | None = None  # without these or `ensemble`, the row is only quoted
+    ensemble: str | None = None  # the row whose seeds vote
+    paper: list[float | None] | None = None  # one figure for each column
+    seeds: list[int] | None = None
+    datasets: list[str] | None = None  # run on these alone
+    differs: str | None = None  # why this is not quite the paper's model
+
+
+@dataclass
+class ForProfile:
+    seeds: list[int] | None = None
+    seeds_on: dict[str, list[int]] = field(default_factory=dict)  # by dataset
+    rows: list[str] | None = None
+    skip: dict[str, str] = field(default_factory=dict)  # dataset to reason
+    required: list[str] = field(default_factory=list)  # columns that `check` must find measured
+    at_least: dict[str, dict[str, float]] = field(default_factory=dict)  # by row, then column
+
+
+@dataclass
+class Table:
+    title: str = "???"
+    kind: str = "accuracy"
+    columns: dict[str, Column] = field(default_factory=dict)
+    rows: dict[str, Row] = field(default_factory=dict)
+    seeds: list[int] = field(default_factory=lambda: [1, 2, 3])
+    statistics: str | None = None  # the table of counts to print before training
+    versus: str | None = None  # the row that the others are tested against
+    notes: list[str] = field(default_factory=list)
+    profiles: dict[str, ForProfile] = field(default_factory=dict)
+
+    def for_profile(self, profile: str) -> ForProfile:
+        return self.profiles.get(profile, ForProfile())
+
+    def shown(self, profile: str, also: Sequence[str] = ()) -> dict[str, Row]:
+        names = self.for_profile(profile).rows or self.rows
+        return {name: row for name, row in self.rows.items() if name in names or name in also}
+
+    def paper(self, row: str, column: str) -> float | None:
+        figures = self.rows[row].paper
+        return figures[list(self.columns).index(column)] if figures else None
+
+
+def table_files(folders: Sequence[Path]) -> dict[str, Path]:
+    return {path.stem: path for folder in folders for path in sorted(folder.glob("table/*.yaml"))}
+
+
+def load_table(name: str, folders: Sequence[Path]) -> Table:
+    files = table_files(folders)
+    if name not in files:
+        raise unknown("table", name, files)
+    try:
+        content = OmegaConf.merge(Table, yaml.safe_load(files[name].read_bytes()) or {})
+        table = cast(Table, OmegaConf.to_object(content))
+        _validate(table)
+    except (OmegaConfBaseException, yaml.YAMLError, ValueError) as error:
+        raise InputError(f"{files[name]}: {plain_error(error)}") from None
+    return table
+
+
+def _validate(table: Table) -> None:
+    if table.kind not in KINDS:
+        raise unknown("kind", table.kind, KINDS)
+    if not table.rows or not table.columns:
+        raise ValueError("a table needs rows and columns")
+    for name, column in table.columns.items():
+        if table.kind != "settings" and not (column.dataset and column.split):
+            raise ValueError(f"column {name} needs a dataset and a split")
+    for name, row in table.rows.items():
+        if row.paper and len(row.paper) != len(table.columns):
+            raise ValueError(f"row {name} needs one paper figure, or null, for each column")
+        for other in filter(None, (row.ensemble, table.versus)):
+            if other not in table.rows:
+                raise unknown("row", other, table.rows)
