@@ -26,6 +26,7 @@ class Source:
     urls: list[str] = field(default_factory=list)
     # Patterns for other packings of the same files that a user may put in the data folder.
     accepts: list[str] = field(default_factory=list)
+    unpacked: str | None = None  # the file or folder that its archive unpacks to
     package: str | None = None  # an installed distribution that ships the files
     advice: str | None = None  # how to get a source that has no download
 
@@ -49,6 +50,23 @@ def _partly_fetched(source: Source, member: str, data_dir: Path) -> bool:
     folder = Path(member).parts[0]
     listed = sum(name.startswith(f"{folder}/") for name in source.files)
     return listed > 0 and len(list((data_dir / folder).glob("[!.]*"))) < listed
+
+
+def present(source: Source, data_dir: Path) -> str | None:
+    """The name under which the data folder holds a source, found without opening anything."""
+    if source.files and all((data_dir / name).exists() for name in source.files):
+        return Path(next(iter(source.files))).parts[0]
+    return other_packing(source, data_dir)
+
+
+def other_packing(source: Source, data_dir: Path) -> str | None:
+    """A copy that is not the published file: repacked, unpacked or installed."""
+    if any((data_dir / name).exists() for name in source.files):
+        return None
+    if source.package and any(metadata.distributions(name=source.package)):
+        return f"the package {source.package}"
+    patterns = [*source.accepts, *filter(None, [source.unpacked])]
+    return next((found.name for pattern in patterns for found in data_dir.glob(pattern)), None)
 
 
 def matches(path: Path, checksum: str) -> bool:

@@ -44,12 +44,18 @@ class Store:
         start, document, query, candidates, *_ = self.rows[index].item()
         middle = start + document
         end = middle + query
-        return self.tokens[start:middle], self.tokens[middle:end], self.tokens[end : end + candidates]
+        return (
+            self.tokens[start:middle],
+            self.tokens[middle:end],
+            self.tokens[end : end + candidates],
+        )
 
     def question(self, index: int) -> Question:
         document, query, listed = ([self.words[i] for i in part] for part in self.parts(index))
         answer = self.rows["answer"][index]
-        return Question(document, query, self.words[answer] if answer >= 0 else None, listed or None)
+        return Question(
+            document, query, self.words[answer] if answer >= 0 else None, listed or None
+        )
 
     @cached_property
     def passages(self) -> Ints:

@@ -6,6 +6,7 @@ import warnings
 from collections.abc import Iterable
 from functools import cache
 from importlib import import_module, metadata
+from itertools import islice
 from pathlib import Path
 from typing import Any
 
@@ -86,18 +87,22 @@ def _doc(nlp: Any, words: list[str]) -> Any:
     return _need("spacy.tokens").Doc(nlp.vocab, words=words)
 
 
-def english_kinds(sentences: list[list[str]], model: str, cache_dir: Path) -> list[str]:
+def english_kinds(sentences: list[list[str]], model: str) -> list[str]:
     """A letter for each token: named Entity, common Noun, Verb, Preposition, or a space."""
+    nlp = pipeline("en", model)
+    blocks = (sentences[at : at + _BLOCK] for at in range(0, len(sentences), _BLOCK))
+    docs = (_doc(nlp, [_treebank.untokenise(w) for s in block for w in s]) for block in blocks)
+    letters = (_kind(token) for doc in nlp.pipe(docs, batch_size=32) for token in doc)
+    return ["".join(islice(letters, len(sentence))) for sentence in sentences]
+
+
+def cached_english_kinds(sentences: list[list[str]], model: str, cache_dir: Path) -> list[str]:
     versions = [found.version for found in metadata.distributions(name=model)]
     key = hashlib.sha256(json.dumps([model, versions, sentences]).encode()).hexdigest()[:16]
-    path = cache_dir / "tags" / f"{key}.txt"
+    path = cache_dir / "tags" / f"{key}.json"
     if not path.exists():
-        nlp = pipeline("en", model)
-        blocks = (sentences[at : at + _BLOCK] for at in range(0, len(sentences), _BLOCK))
-        docs = (_doc(nlp, [_treebank.untokenise(w) for s in block for w in s]) for block in blocks)
-        write_text(path, "".join(_kind(token) for doc in nlp.pipe(docs, batch_size=32) for token in doc))
-    letters = iter(path.read_text("utf-8"))
-    return ["".join(next(letters) for _ in sentence) for sentence in sentences]
+        write_text(path, json.dumps(english_kinds(sentences, model)))
+    return list(json.loads(path.read_bytes()))
 
 
 def _kind(token: Any) -> str:
@@ -107,4 +112,12 @@ def _kind(token: Any) -> str:
         return " "
     if tag.startswith("NNP") or (token.ent_type_ and tag.startswith(("NN", "JJ", "CD"))):
         return "E"
-    return "N" if tag.startswith("NN") else "V" if tag.startswith("VB") else "P" if tag == "IN" else " "
+    return (
+        "N"
+        if tag.startswith("NN")
+        else "V"
+        if tag.startswith("VB")
+        else "P"
+        if tag == "IN"
+        else " "
+    )

@@ -34,7 +34,9 @@ class Adam:
         rate = rate * ops.sqrt(1 - _BETA_2**count) / (1 - _BETA_1**count)
         parts = [
             (weight, m, v, *self._rows_and_values(weight, gradient))
-            for weight, (m, v), gradient in zip(self._weights, self._moments, gradients, strict=True)
+            for weight, (m, v), gradient in zip(
+                self._weights, self._moments, gradients, strict=True
+            )
             if gradient is not None
         ]
         norm = ops.sqrt(sum(ops.sum(ops.square(values)) for *_, values in parts))

@@ -42,7 +42,9 @@ def _scan(
     steps, units = tf.shape(rows)[0], weights.shape[0]
 
     def tape(width: int) -> Tensor:
-        return tf.TensorArray(tf.float32, steps, element_shape=(None, width), clear_after_read=False)
+        return tf.TensorArray(
+            tf.float32, steps, element_shape=(None, width), clear_after_read=False
+        )
 
     def loop(body: Callable[..., Any], reverse: bool, *carried: Any) -> Any:
         start, stop, stride = (steps - 1, -1, -1) if reverse else (0, steps, 1)

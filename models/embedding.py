@@ -24,7 +24,9 @@ class WordEmbedding(keras.layers.Layer):
     weight of its own, so that it trains when the table is frozen.
     """
 
-    def __init__(self, words: int, width: int, frozen: bool = False, l2: float = 0.0, **kwargs: Any):
+    def __init__(
+        self, words: int, width: int, frozen: bool = False, l2: float = 0.0, **kwargs: Any
+    ):
         super().__init__(**kwargs)
         self.width = width
         uniform = keras.initializers.RandomUniform

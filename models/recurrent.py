@@ -99,7 +99,9 @@ class BiGRU(keras.layers.Layer):
         batch, time = ops.shape(real)
         steps = ops.arange(time, dtype="int32")[None, :]
         last = ops.sum(ops.cast(real, "int32"), axis=1, keepdims=True) - 1
-        mirror = ops.where(real, last - steps, steps) + ops.arange(batch, dtype="int32")[:, None] * time
+        mirror = (
+            ops.where(real, last - steps, steps) + ops.arange(batch, dtype="int32")[:, None] * time
+        )
 
         def reverse(rows: Tensor) -> Tensor:
             return ops.take(ops.reshape(rows, (-1, rows.shape[-1])), mirror, axis=0)

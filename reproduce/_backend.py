@@ -25,14 +25,13 @@ def processor() -> str:
     return platform.machine()
 
 
-def import_quietly() -> str:
+def import_quietly(backend: str | None = None) -> str:
     """Import Keras, and return its backend's name.
 
     TensorFlow writes notices straight to descriptor 2 while it loads, whatever its log level.
     """
     os.environ.setdefault("TF_CPP_MIN_LOG_LEVEL", "3")
-    os.environ.setdefault("TF_ENABLE_ONEDNN_OPTS", "0")  # slower on the time loop's small tensors
-    name = os.environ.setdefault("KERAS_BACKEND", "tensorflow")
+    name = os.environ["KERAS_BACKEND"] = backend or os.environ.get("KERAS_BACKEND", "tensorflow")
     if name not in ("tensorflow", "torch"):
         raise InputError(f"KERAS_BACKEND is '{name}'. The readers run on tensorflow or torch.")
     if not find_spec(name):
@@ -61,6 +60,7 @@ def start(threads: int = 1) -> None:
     single operation; that changes rounding, so it does not follow the number of cores.
     """
     _keep_freed_memory()
+    os.environ.setdefault("TF_ENABLE_ONEDNN_OPTS", "0")  # slower on the time loop's small tensors
     if import_quietly() == "torch":
         import torch
 

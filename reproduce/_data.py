@@ -36,7 +36,7 @@ class Data:
     """Prepares each split once a command, and remembers what could not be had."""
 
     def __init__(self, fetch: bool = True) -> None:
-        self._fetch = fetch
+        self.fetch = fetch
         self._found: dict[str, Prepared] = {}
         self._unfetched: dict[str, MissingData] = {}
         self._vectors: dict[Path, str] = {}
@@ -77,7 +77,7 @@ class Data:
                     lacking = error
             if not fetched and place.source not in self._unfetched:
                 try:
-                    _download.fetch(source, data_dir, settings.offline or not self._fetch)
+                    _download.fetch(source, data_dir, settings.offline or not self.fetch)
                 except MissingData as error:
                     self._unfetched[place.source] = error
             if place.source in self._unfetched:
@@ -90,11 +90,15 @@ class Data:
 
         def from_file(path: Path) -> Path:
             beside = path.with_suffix(".answer")
-            stamps = [_files.stamp(file) for file in (path, beside) if file == path or file.exists()]
+            stamps = [
+                _files.stamp(file) for file in (path, beside) if file == path or file.exists()
+            ]
             key = [stamps, split.encoding, split.part, split.build and asdict(split.build)]
             label = f"Preparing {dataset.name} {name}"
             return _store.prepare(
-                cache, key, lambda: track(_questions(path, split, settings, cache), label, split.questions)
+                cache,
+                key,
+                lambda: track(_questions(path, split, settings, cache), label, split.questions),
             )
 
         if dataset.generated and not split.path:
@@ -131,7 +135,7 @@ def _questions(path: Path, split: Split, settings: Settings, cache: Path) -> Ite
     elif split.build.recipe == "chinese":
         questions = _chinese(path, split.encoding, split.build)
     elif split.build.recipe == "english":
-        from reproduce._english import rebuilt_questions
+        from reproduce._build.books import rebuilt_questions
 
         cbt, data_dir = settings.sources["cbt"], Path(settings.data_dir)
         members = split.build.compare_with or ()
@@ -155,7 +159,9 @@ def _chinese(path: Path, encoding: str, recipe: Recipe) -> Iterator[Question]:
     paragraphs = list(tagged.paragraphs(path, encoding))
     if recipe.days:
         if not all(article for article, _ in paragraphs):
-            raise InputError(f"{path} has paragraphs without a dated id, so it cannot be split by day.")
+            raise InputError(
+                f"{path} has paragraphs without a dated id, so it cannot be split by day."
+            )
         first, last = recipe.days
         paragraphs = [pair for pair in paragraphs if first <= int(pair[0][6:8]) <= last]
     if recipe.span:

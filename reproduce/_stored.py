@@ -8,7 +8,7 @@ from reproduce.datasets._errors import InputError
 from reproduce.datasets._files import write_text
 
 # A released version must stay readable: when you raise one, migrate in `read`.
-VERSIONS = {"run": 1, "record": 1, "set": 1, "table": 1, "figure": 1, "build": 1}
+VERSIONS = {"run": 1, "record": 1, "set": 1, "table": 1, "build": 1}
 Json = dict[str, Any]
 
 
@@ -26,5 +26,7 @@ def read(path: Path, kind: str) -> Json:
     if found != kind:
         raise InputError(f"{path} is a {found} file, not a {kind} file.")
     if version > VERSIONS[kind]:
-        raise InputError(f"{path} has format version {version}. Upgrade cloze-reproduce to read it.")
+        raise InputError(
+            f"{path} has format version {version}. Upgrade cloze-reproduce to read it."
+        )
     return content

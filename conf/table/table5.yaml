@@ -48,6 +48,7 @@ profiles:
     seeds: [1]
     rows: [as, cas_avg, cas_sum, cas_max, frequency, random]
     required: [pd_valid, pd_test]
+    bands: {cft_human: [-27, 3]}  # a minute's training on short passages: above the baselines
     at_least: {as: {pd_test: 20}, cas_avg: {pd_test: 20}}
   smoke:
     seeds: [1]

@@ -46,7 +46,7 @@ def detect(path: Path, encoding: str) -> str:
         return "cmrc" if any(text.startswith("<qid_") for _, text in head) else "pd"
     if tagged.looks_tagged(first):
         return "tagged"
-    if re.match(r"\d+\s", first) and all(re.match(r"\d+\s", text) for _, text in head[:3]):
+    if re.match(r"1\s", first) and all(re.match(r"\d+\s", text) for _, text in head[:3]):
         return "cbt"
     problem = f"not the start of a known format ({', '.join(READERS)}). `build` takes raw text."
     raise UnknownFormat(str(at_line(path, number, problem)))

@@ -53,7 +53,9 @@ def questions(passage: list[Tagged], per_sentence: int | None, seed: int) -> Ite
     start = 0
     for sentence in passage:
         end = start + len(sentence)
-        blanks = [at for at, (word, noun) in enumerate(sentence, start) if noun and counts[word] > 1]
+        blanks = [
+            at for at, (word, noun) in enumerate(sentence, start) if noun and counts[word] > 1
+        ]
         if per_sentence is not None and len(blanks) > per_sentence:
             blanks = sorted(rng.sample(blanks, per_sentence))
         for at in blanks:

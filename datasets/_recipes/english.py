@@ -59,7 +59,9 @@ def questions(
         context, query = book.sentences[end - CONTEXT : end], book.sentences[end]
         document = tuple(word for sentence in context for word in sentence)
         present = set(document)
-        blanks = [at for at, word in enumerate(query) if kinds[end][at] in letters and word in present]
+        blanks = [
+            at for at, word in enumerate(query) if kinds[end][at] in letters and word in present
+        ]
         if not blanks or BLANK in present or BLANK in query:
             continue
         rng = random.Random(f"{seed} {' '.join(query)}")

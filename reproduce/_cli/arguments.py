@@ -63,16 +63,35 @@ def parser_for(name: str) -> argparse.ArgumentParser:
     if name in ("evaluate", "predict", "explain"):
         add("run", metavar="RUN", type=Path, help="a run folder, as `train` prints it")
         add("--vectors", metavar="FILE", type=Path, help="the run's GloVe file, if it has moved")
-        add("--import", dest="imports", metavar="MODULE", action="append", default=[],
-            help="a module of yours that registers the run's own layers")  # fmt: skip
+        add(
+            "--import",
+            dest="imports",
+            metavar="MODULE",
+            action="append",
+            default=[],
+            help="a module of yours that registers the run's own layers",
+        )
     if name in ("inspect", "evaluate", "predict", "explain"):
-        add("file", metavar="FILE", type=Path, help="a file, folder or archive.zip/member")
+        add(
+            "file",
+            metavar="FILE",
+            type=Path,
+            nargs="?" if name == "predict" else None,
+            default=Path("-"),
+            help="a file, folder, archive.zip/member, or - for stdin",
+        )
     elif name == "build":
         _add_build(parser)
     else:
         parser.epilog = _SETTINGS
         add("overrides", metavar="KEY=VALUE", nargs="*", help="Hydra overrides")
-        add("--config-dir", "-cd", metavar="DIR", type=Path, help="your own model/, dataset/, table/")
+        add(
+            "--config-dir",
+            "-cd",
+            metavar="DIR",
+            type=Path,
+            help="your own model/, dataset/, table/",
+        )
     if name == "train" or name not in COMMANDS:
         add("-m", "--multirun", action="store_true", help="sweep over comma-separated values")
     if name == "train":
@@ -82,9 +101,18 @@ def parser_for(name: str) -> argparse.ArgumentParser:
     if name in ("predict", "explain"):
         add("--segmenter", metavar="MODEL", help="for raw Chinese: a spaCy model or pkuseg folder")
     if name == "explain":
-        add("-o", "--output", metavar="PAGE", type=Path, help="default: explain.html; - for stdout")
+        add(
+            "-o",
+            "--output",
+            metavar="PAGE",
+            type=Path,
+            default=Path("explain.html"),
+            help="default: explain.html; - for stdout",
+        )
         add("--mistakes", action="store_true", help="show only the questions answered wrongly")
-        add("--limit", metavar="N", type=_positive, default=50, help="questions shown (default: 50)")
+        add(
+            "--limit", metavar="N", type=_positive, default=50, help="questions shown (default: 50)"
+        )
     if name in ("inspect", "evaluate", "predict", "explain", "build", "train"):
         add("--encoding", default="utf-8", help="of your files (default: utf-8)")
     if name in ("inspect", "evaluate", "benchmark"):
@@ -100,16 +128,27 @@ def parser_for(name: str) -> argparse.ArgumentParser:
 def _add_build(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument
     add("inputs", metavar="TEXT", type=Path, nargs="+", help="files, or folders of .txt files")
-    add("-o", "--output", metavar="DIR", type=Path, default=Path("questions"),
-        help="where train, valid and test go (default: questions)")  # fmt: skip
+    add(
+        "-o",
+        "--output",
+        metavar="DIR",
+        type=Path,
+        default=Path("questions"),
+        help="where train, valid and test go (default: questions)",
+    )
     add("--language", choices=("zh", "en"), help="default: told from the first document")
     add("--format", choices=("pd", "cbt", "jsonl"), help="default: pd for zh, cbt for en")
     add("--model", metavar="MODEL", help="a spaCy model's name or folder (default: *_core_web_sm)")
     add("--segmenter", metavar="DIR", help="a pkuseg model folder, in place of the spaCy model's")
     add("--kind", choices=("NE", "CN"), action="append", help="English blanks (default: both)")
     add("--max-tokens", metavar="N", type=_positive, default=400, help="in a Chinese passage")
-    add("--held-out", metavar="SHARE", type=float, default=0.1,
-        help="of the documents, for valid and for test each (default: 0.1)")  # fmt: skip
+    add(
+        "--held-out",
+        metavar="SHARE",
+        type=float,
+        default=0.1,
+        help="of the documents, for valid and for test each (default: 0.1)",
+    )
     add("--seed", type=int, default=0)
     add("--jobs", metavar="N", type=_positive, help="processes (default: one for each core)")
     add("--force", action="store_true", help="replace questions that are in DIR already")

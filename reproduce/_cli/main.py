@@ -38,7 +38,9 @@ def _run(name: str, arguments: Sequence[str]) -> int:
         raise unknown("command", name, COMMANDS | EXPERIMENTS)
     options = parser_for(name).parse_intermixed_args(arguments)
     options.command = name
-    module, _, function = (COMMANDS[name][0] if name in COMMANDS else "experiments:run").partition(":")
+    module, _, function = (COMMANDS[name][0] if name in COMMANDS else "experiments:run").partition(
+        ":"
+    )
     status: int = getattr(import_module(f"reproduce._cli.{module}"), function)(options)
     sys.stdout.flush()
     return status

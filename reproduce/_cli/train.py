@@ -47,7 +47,7 @@ def run(options: Namespace) -> int:
         print(plan.describe(jobs, need_weights=True))
         return 0
     failures = plan.complete(jobs, composer, sweep[0], need_weights=True)
-    print(_summary(jobs, failures))
+    print(ranking(jobs, failures))
     if len(jobs) == 1 and not failures:
         print(jobs[0].folder)
     return 1 if failures else 0
@@ -61,9 +61,14 @@ def _own_files(options: Namespace, given: Sequence[str]) -> list[str]:
         return []
     if "dataset" in map(key_of, given):
         raise InputError("Give either --train or dataset=..., not both.")
-    files: dict[str, Path | None] = {name: getattr(options, name) for name in ("train", "valid", "test")}
+    files: dict[str, Path | None] = {
+        name: getattr(options, name) for name in ("train", "valid", "test")
+    }
     if (note := options.train / BUILD_NOTE).is_file():
-        built = {name: options.train / file for name, file in _stored.read(note, "build")["files"].items()}
+        built = {
+            name: options.train / file
+            for name, file in _stored.read(note, "build")["files"].items()
+        }
         files = {name: (name != "train" and files[name]) or built.get(name) for name in files}
     overrides = ["dataset=files", *(["test=true"] if options.test else [])]
     if "profile" not in map(key_of, given):
@@ -78,13 +83,18 @@ def _own_files(options: Namespace, given: Sequence[str]) -> list[str]:
     return overrides
 
 
-def _summary(jobs: Sequence[Job], failures: Mapping[str, str]) -> str:
+def ranking(jobs: Sequence[Job], failures: Mapping[str, str]) -> str:
+    """The runs, best on validation first."""
     rows = []
     for job in jobs:
         row: dict[str, object] = {"run": job.label}
         if job.id not in failures:
             sets = Records(job.results).read(job.id)["sets"]
-            row |= {name: sets[prepared.digest]["accuracy"] for name, prepared in job.scored.items()}
-        rows.append(row | {"folder": f"failed: {failures[job.id]}" if job.id in failures else job.folder})
+            row |= {
+                name: sets[prepared.digest]["accuracy"] for name, prepared in job.scored.items()
+            }
+        rows.append(
+            row | {"folder": f"failed: {failures[job.id]}" if job.id in failures else job.folder}
+        )
     rows.sort(key=lambda row: -float(str(row.get("valid", -1))))
     return tabulate(rows, headers="keys", floatfmt=".2f")

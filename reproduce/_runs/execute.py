@@ -94,7 +94,10 @@ def _train(job: Job, check_stop: Callable[[], None], bar: bool) -> Json:
     device = _backend.device()
     questions = QuestionSet(job.inputs["train"].open(), dataset.lowercase)
     usable = np.flatnonzero(questions.store.rows["usable"])
-    left_out, used = len(questions) - len(usable), training_questions(questions.store, settings.training)
+    left_out, used = (
+        len(questions) - len(usable),
+        training_questions(questions.store, settings.training),
+    )
     say(
         f"{job.label}: {len(used):,} questions ({left_out:,} unanswerable left out), "
         f"{keras.backend.backend()} on {device}"
@@ -102,7 +105,9 @@ def _train(job: Job, check_stop: Callable[[], None], bar: bool) -> Json:
     holdout = settings.training.holdout
     valid = questions if holdout else QuestionSet(job.inputs["valid"].open(), dataset.lowercase)
     width = settings.model.embedding.size
-    vocabulary = Vocabulary.of(questions, dataset.shortlist, dataset.lowercase, width, settings.seed)
+    vocabulary = Vocabulary.of(
+        questions, dataset.shortlist, dataset.lowercase, width, settings.seed
+    )
     wanted = {*questions.words, *valid.words}
     pretrained = read_vectors(job.vectors[0], wanted, width) if job.vectors else {}
 
@@ -137,9 +142,13 @@ def _train(job: Job, check_stop: Callable[[], None], bar: bool) -> Json:
     }
 
 
+def trained(job: Job) -> Run:
+    return Run(job.folder, job.vectors[0] if job.vectors else None)
+
+
 def _record(job: Job, check_stop: Callable[[], None]) -> None:
     """Score the sets that the record lacks, with the model as it was saved."""
-    run, records = Run(job.folder, job.vectors[0] if job.vectors else None), Records(job.results)
+    run, records = trained(job), Records(job.results)
     record = {key: value for key, value in run._about.items() if key not in _LOCAL} | {"sets": {}}
     if records.path(job.id).exists() and not job.settings.force:
         old = records.read(job.id)

@@ -92,7 +92,9 @@ def method_settings(settings: Settings) -> Json:
         del model[key]
     del model["embedding"]["vectors"]
     words = {"lowercase": dataset.lowercase, "shortlist": dataset.shortlist}
-    found: Json = _set_only({"model": model, "dataset": words, "training": asdict(settings.training)})
+    found: Json = _set_only(
+        {"model": model, "dataset": words, "training": asdict(settings.training)}
+    )
     return found
 
 
@@ -103,7 +105,9 @@ def _set_only(value: Any) -> Any:
     return int(value) if isinstance(value, float) and value.is_integer() else value
 
 
-def make_job(settings: Settings, overrides: Sequence[str], data: Data, scored: Iterable[str]) -> Job:
+def make_job(
+    settings: Settings, overrides: Sequence[str], data: Data, scored: Iterable[str]
+) -> Job:
     """Prepare the data of one run, and refuse it now if its reader cannot take it."""
     trains = not settings.model.baseline
     inputs = {name: data.split(settings, name) for name in ("train", "valid") if trains}

@@ -1,6 +1,7 @@
 """Which runs are done already, what the rest will cost, and running them."""
 
 from collections.abc import Iterable, Sequence
+from dataclasses import replace
 
 from reproduce._runs import estimate
 from reproduce._runs.folder import ABOUT
@@ -15,11 +16,19 @@ def distinct(jobs: Iterable[Job]) -> list[Job]:
     """One job for each run, scored on every set that anyone asked of it."""
     merged: dict[str, Job] = {}
     for job in jobs:
-        merged.setdefault(job.id, job).scored |= job.scored
+        first = merged.get(job.id, job)
+        # Two datasets may share their training data, and name different sets alike.
+        known = {prepared.digest for prepared in first.scored.values()}
+        more = {
+            f"{job.settings.dataset.name}_{name}" if name in first.scored else name: prepared
+            for name, prepared in job.scored.items()
+            if prepared.digest not in known
+        }
+        merged[job.id] = replace(first, scored=first.scored | more)
     return list(merged.values())
 
 
-def is_done(job: Job, need_weights: bool) -> bool:
+def is_done(job: Job, need_weights: bool = False) -> bool:
     """A record is enough for a table, wherever the run was made."""
     if job.settings.force or (need_weights and not (job.folder / ABOUT).exists()):
         return False

@@ -28,13 +28,11 @@ def commit() -> str | None:
         return None
 
 
+def versions() -> dict[str, str]:
+    found = {name: one.version for name in _PACKAGES for one in metadata.distributions(name=name)}
+    return {"python": platform.python_version(), **found}
+
+
 def origin(command: str) -> Json:
-    versions = {
-        name: found.version for name in _PACKAGES for found in metadata.distributions(name=name)
-    }
-    return {
-        "command": command,
-        "commit": commit(),
-        "versions": {"python": platform.python_version(), **versions},
-        "date": datetime.now(UTC).date().isoformat(),
-    }
+    date = datetime.now(UTC).date().isoformat()
+    return {"command": command, "commit": commit(), "versions": versions(), "date": date}

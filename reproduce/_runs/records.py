@@ -94,11 +94,15 @@ class Records:
     def evaluation(self, run: str, digest: str) -> Evaluation:
         sets = self.read(run)["sets"]
         try:
-            found = Evaluation(*(_unpack(sets[digest][name]) for name in Evaluation.__annotations__))
+            found = Evaluation(
+                *(_unpack(sets[digest][name]) for name in Evaluation.__annotations__)
+            )
             if abs(100 * found.credit.mean() - sets[digest]["accuracy"]) > 0.001:
                 raise ValueError("its accuracy is not the mean of its credits")
         except (KeyError, ValueError, TypeError, zlib.error) as error:
-            raise InputError(f"{self.path(run)} has no sound scores for {digest}: {error}") from None
+            raise InputError(
+                f"{self.path(run)} has no sound scores for {digest}: {error}"
+            ) from None
         return found
 
     def write_set(self, store: Store) -> None:

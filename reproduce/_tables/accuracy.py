@@ -18,6 +18,7 @@ class Planned:
     jobs: list[Job] = field(default_factory=list)
     missing: str | None = None
     wanted: bool = False  # whether this command may start its runs
+    trains: bool = True  # false for a counting baseline
 
 
 Plan = dict[tuple[str, str], Planned]
@@ -34,19 +35,23 @@ def plan(experiment: Experiment) -> Plan:
             if source.overrides and dataset in (row.datasets or [dataset]):
                 overrides = experiment.row_overrides(source, dataset)
                 experiment.compose(overrides)
-                wanted = name in (chosen.rows or [name]) and dataset in (chosen.datasets or [dataset])
+                wanted = name in (chosen.rows or [name]) and dataset in (
+                    chosen.datasets or [dataset]
+                )
                 todo.append((name, key, source, dataset, str(column.split), overrides, wanted))
     found: Plan = {}
     for name, key, source, dataset, split, overrides, wanted in todo:
+        settings = experiment.compose(overrides)
+        trains = not settings.model.baseline
         try:
             experiment.require(dataset)
-            job = make_job(experiment.compose(overrides), overrides, experiment.data, [split])
+            job = make_job(settings, overrides, experiment.data, [split])
         except MissingData as error:
-            found[name, key] = Planned(missing=str(error), wanted=wanted)
+            found[name, key] = Planned([], str(error), wanted, trains)
             continue
-        seeds = [1] if job.settings.model.baseline else _seeds(experiment, source, dataset)
+        seeds = _seeds(experiment, source, dataset) if trains else [1]
         jobs = [replace(job, settings=replace(job.settings, seed=seed)) for seed in seeds]
-        found[name, key] = Planned(jobs, wanted=wanted)
+        found[name, key] = Planned(jobs, None, wanted, trains)
     return found
 
 
@@ -62,13 +67,17 @@ def result(experiment: Experiment, planned: Plan, failures: Mapping[str, str]) -
         for column in experiment.table.columns:
             cell = experiment.blank_cell(name, column)
             if (name, column) in planned:
-                found.append(cell | _outcome(experiment, row, planned[name, column], failures))
+                found.append(
+                    cell | _outcome(experiment, row, column, planned[name, column], failures)
+                )
             elif cell["paper"] is not None:
                 found.append(cell | {"status": "quoted"})
     return cells.derived(experiment.records, experiment.result(found))
 
 
-def _outcome(experiment: Experiment, row: Row, planned: Planned, failures: Mapping[str, str]) -> Json:
+def _outcome(
+    experiment: Experiment, row: Row, column: str, planned: Planned, failures: Mapping[str, str]
+) -> Json:
     if planned.missing:
         return {"reason": without_folders(experiment, planned.missing)}
     if failed := [f"{job.label}: {failures[job.id]}" for job in planned.jobs if job.id in failures]:
@@ -80,8 +89,12 @@ def _outcome(experiment: Experiment, row: Row, planned: Planned, failures: Mappi
         return {"reason": "An ensemble needs two seeds or more." if runs else "Not run yet."}
     source = experiment.table.rows[row.ensemble] if row.ensemble else row
     data = [prepared.differs for prepared in first.inputs.values()]
-    changed = experiment.changed_settings(source, first)
-    differences = list(dict.fromkeys(filter(None, [scored.differs, *data, source.differs, *changed])))
+    changed = experiment.changed_settings(
+        source, first.settings, str(experiment.table.columns[column].dataset)
+    )
+    differences = list(
+        dict.fromkeys(filter(None, [scored.differs, *data, source.differs, *changed]))
+    )
     return {
         "status": "measured",
         "comparable": "no" if scored.differs else "same_test" if differences else "full",

@@ -1,5 +1,7 @@
 """One method for intervals and comparisons: a seeded bootstrap over passages."""
 
+from functools import lru_cache
+
 import numpy as np
 
 from reproduce.datasets._store import Ints
@@ -8,14 +10,22 @@ from reproduce.datasets._vocabulary import Floats
 _RESAMPLES = 2000
 
 
+@lru_cache(maxsize=8)
+def _draws(passages: int, seed: int) -> Floats:
+    """[resample, passage]: how often each passage was drawn."""
+    # NumPy promises that RandomState's stream never changes, so old intervals stay checkable.
+    rng = np.random.RandomState(seed)
+    drawn = (rng.randint(passages, size=passages) for _ in range(_RESAMPLES))
+    return np.array([np.bincount(draw, minlength=passages) for draw in drawn], np.float64)
+
+
 def resampled_means(values: Floats, passages: Ints, seed: int = 0) -> Floats:
     """The mean of `values`, in percent, over sets of passages drawn with replacement."""
     _, passage = np.unique(passages, return_inverse=True)
     sums, sizes = np.bincount(passage, values), np.bincount(passage)
-    # NumPy promises that RandomState's stream never changes, so old intervals stay checkable.
-    rng = np.random.RandomState(seed)
-    draws = (rng.randint(len(sums), size=len(sums)) for _ in range(_RESAMPLES))
-    return np.array([100 * sums[draw].sum() / sizes[draw].sum() for draw in draws])
+    draws = _draws(len(sums), seed)
+    means: Floats = 100 * (draws @ sums) / (draws @ sizes)
+    return means
 
 
 def central(samples: Floats) -> list[float]:

@@ -34,7 +34,9 @@ def figures(records: Records, cell: Json) -> Json:
     return {
         "accuracy": round(100 * float(earned.mean()), 2),
         "n": earned.shape[1],
-        "interval": bootstrap.interval(earned.mean(axis=0), records.scored_set(cell["set"]).passages),
+        "interval": bootstrap.interval(
+            earned.mean(axis=0), records.scored_set(cell["set"]).passages
+        ),
         "seeds": [seed for seed in seeds if seed is not None],
         "by_seed": [round(100 * float(mean), 2) for mean in earned.mean(axis=1)],
     }
@@ -78,4 +80,36 @@ def derived(records: Records, table: Json) -> Json:
         if fresh and reference in measured and reference != key:
             fresh["versus"] = difference(records, cell, measured[reference])
         cells.append(cell | fresh)
-    return table | {"cells": cells}
+    table = table | {"cells": cells}
+    if table["kind"] == "lengths" and measured:
+        table["lengths"] = _by_length(records, list(measured.values()))
+    if table["kind"] == "case" and len(measured) == 2:
+        first, second = (credits(records, cell)[0] > 0 for cell in measured.values())
+        table["alone_right"] = [int((first & ~second).sum()), int((second & ~first).sum())]
+    return table
+
+
+def _by_length(records: Records, measured: Sequence[Json]) -> Json:
+    """Each row's accuracy in bins of query and of document length. The last bin is open."""
+    scored = records.scored_set(measured[0]["set"])
+    earned = {cell["row"]: credits(records, cell).mean(axis=0) for cell in measured}
+    found: Json = {}
+    for part, lengths, width, last in (
+        ("query", scored.query_tokens, 10, 8),
+        ("document", scored.document_tokens, 100, 7),
+    ):
+        bins = np.minimum(lengths // width, last)
+        found[part] = [
+            {
+                "tokens": f"{at * width}+"
+                if at == last
+                else f"{at * width}–{at * width + width - 1}",
+                "n": int((bins == at).sum()),
+                "accuracy": {
+                    row: round(100 * float(credit[bins == at].mean()), 2)
+                    for row, credit in earned.items()
+                },
+            }
+            for at in np.unique(bins).tolist()
+        ]
+    return found

@@ -21,7 +21,9 @@ def statistics(experiment: Experiment) -> Json:
             prepared = experiment.data.split(settings, str(column.split))
         except MissingData as error:
             reason = without_folders(experiment, str(error))
-            cells += [experiment.blank_cell(row, name) | {"reason": reason} for row in experiment.rows]
+            cells += [
+                experiment.blank_cell(row, name) | {"reason": reason} for row in experiment.rows
+            ]
             continue
         questions = QuestionSet(prepared.open(), settings.dataset.lowercase)
         values = {"questions": len(questions), "vocabulary": int((questions.counts > 0).sum())}
@@ -33,7 +35,9 @@ def statistics(experiment: Experiment) -> Json:
             "comparable": "no" if prepared.differs else "full",
             "differences": [prepared.differs] if prepared.differs else [],
         }
-        ceiling = {} if column.split == "train" else {"ceiling": round(printed_ceiling(questions), 1)}
+        ceiling = (
+            {} if column.split == "train" else {"ceiling": round(printed_ceiling(questions), 1)}
+        )
         cells += [
             experiment.blank_cell(row, name) | shared | {"value": value}
             for row, value in (values | ceiling).items()

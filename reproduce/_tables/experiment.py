@@ -6,7 +6,7 @@ from functools import cached_property
 from pathlib import Path
 
 from reproduce._data import Data
-from reproduce._runs.job import Job, method_settings
+from reproduce._runs.job import method_settings
 from reproduce._runs.records import Records
 from reproduce._schema import Settings
 from reproduce._settings import Composer, flatten, key_of
@@ -23,8 +23,8 @@ class Experiment:
     data: Data
 
     def __post_init__(self) -> None:
-        for key in {"model", "dataset", "seed"} & set(map(key_of, self.overrides)):
-            instead = {"model": "rows=[...]", "dataset": "datasets=[...]", "seed": "seeds=[...]"}
+        for key in {"model", "dataset"} & set(map(key_of, self.overrides)):
+            instead = {"model": "rows=[...]", "dataset": "datasets=[...]"}
             raise InputError(f"A table sets its own {key}. Choose with {instead[key]}.")
         self.table: Table = load_table(self.name, self.composer.folders)
         self._composed: dict[tuple[str, ...], Settings] = {}
@@ -65,29 +65,32 @@ class Experiment:
         if reason := self.table.for_profile(self.profile).skip.get(dataset):
             raise MissingData(reason)
 
-    def changed_settings(self, row: Row, job: Job) -> list[str]:
+    def changed_settings(self, row: Row, settings: Settings, dataset: str) -> list[str]:
         """Each setting in which a run departs from its row under `profile=paper`."""
-        paper = self.compose([*(row.overrides or ()), f"dataset={self._dataset_of(job)}"])
-        ours, theirs = (dict(flatten(method_settings(s))) for s in (job.settings, paper))
+        paper = self.compose([*(row.overrides or ()), f"dataset={dataset}"])
+        ours, theirs = (dict(flatten(method_settings(s))) for s in (settings, paper))
         changed = [
             f"{key}={ours.get(key)} (paper: {theirs.get(key)})"
             for key in sorted(ours | theirs)
             if ours.get(key) != theirs.get(key)
         ]
-        used, wanted = (s.model.embedding.vectors for s in (job.settings, paper))
+        used, wanted = (s.model.embedding.vectors for s in (settings, paper))
         if used != wanted:
             name = Path(used.path).name if used.path else used.member
             changed.append(f"word vectors {name} (paper: {wanted.member})")
         return changed
 
-    @staticmethod
-    def _dataset_of(job: Job) -> str:
-        return next(o for o in job.overrides if key_of(o) == "dataset").partition("=")[2]
-
     def blank_cell(self, row: str, column: str) -> Json:
         empty = dict.fromkeys(("accuracy", "n", "interval", "comparable"))
         paper = self.table.paper(row, column)
-        return {"row": row, "column": column, "status": "missing", **empty, "seeds": [], "paper": paper}
+        return {
+            "row": row,
+            "column": column,
+            "status": "missing",
+            **empty,
+            "seeds": [],
+            "paper": paper,
+        }
 
     def result(self, cells: list[Json]) -> Json:
         """The table's JSON."""
@@ -110,7 +113,10 @@ def check_choices(experiments: Sequence[Experiment]) -> None:
     tables, settings = [experiment.table for experiment in experiments], experiments[0].settings
     rows = {name for table in tables for name in table.rows}
     datasets = {c.dataset for table in tables for c in table.columns.values() if c.dataset}
-    for kind, chosen, valid in (("row", settings.rows, rows), ("dataset", settings.datasets, datasets)):
+    for kind, chosen, valid in (
+        ("row", settings.rows, rows),
+        ("dataset", settings.datasets, datasets),
+    ):
         for name in chosen or ():
             if name not in valid:
                 raise unknown(kind, name, valid)

@@ -4,6 +4,8 @@ import csv
 import io
 import re
 from collections import defaultdict
+from collections.abc import Callable, Iterator
+from urllib.parse import quote
 
 from tabulate import tabulate
 
@@ -55,13 +57,18 @@ def _grid(table: Json, between: str) -> tuple[list[str], list[list[str]]]:
 def notes(table: Json) -> list[str]:
     """How to read the table, why cells are empty, and every difference from the paper."""
     cells = table["cells"]
-    found = ["Figures marked 'paper' are quoted; the others were measured here."]
+    found = ["Figures marked 'paper' are quoted; the others are our own."]
     if any(cell["accuracy"] is not None for cell in cells):
         found.append("Accuracy in percent, mean over seeds, with its 95% interval over passages.")
     if table.get("versus"):
-        found.append(f"Signed figures: the paired difference from {table['rows'][table['versus']]}.")
+        found.append(
+            f"Signed figures: the paired difference from {table['rows'][table['versus']]}."
+        )
     marks = {_MARKS.get(cell["comparable"]) for cell in cells}
     found += [text for mark, text in _LEGEND.items() if mark in marks] + table["notes"]
+    if "alone_right" in table:
+        for label, count in zip(table["rows"].values(), table["alone_right"], strict=True):
+            found.append(f"Questions that only {label} gets right: {count}.")
     reasons, differences = defaultdict(list), defaultdict(list)
     for cell in cells:
         if "reason" in cell:
@@ -91,14 +98,28 @@ def _scope(table: Json, group: list[Json]) -> str:
     return "; ".join(parts) or "all"
 
 
+def _length_grids(table: Json) -> Iterator[tuple[list[str], list[list[str]]]]:
+    for part, bins in table.get("lengths", {}).items():
+        rows = [["Questions", *(str(one["n"]) for one in bins)]]
+        for row in bins[0]["accuracy"]:
+            rows.append([table["rows"][row], *(f"{one['accuracy'][row]:.1f}" for one in bins)])
+        yield [f"{part.capitalize()} tokens", *(one["tokens"] for one in bins)], rows
+
+
+def has_picture(table: Json) -> bool:
+    return "lengths" in table or "example" in table
+
+
 def title(table: Json) -> str:
     return f"{table['title']} (profile={table['profile']})"
 
 
 def terminal(table: Json) -> str:
-    header, rows = _grid(table, "\n")
-    grid = tabulate(rows, header, "simple_grid", disable_numparse=True)
-    return "\n".join([title(table), grid, *notes(table)]) + "\n"
+    grids = [
+        tabulate(rows, header, "simple_grid", disable_numparse=True)
+        for header, rows in (_grid(table, "\n"), *_length_grids(table))
+    ]
+    return "\n".join([title(table), *grids, *notes(table)]) + "\n"
 
 
 def escape(text: str) -> str:
@@ -110,10 +131,12 @@ def markdown_grid(header: list[str], rows: list[list[str]]) -> str:
     return tabulate(safe[1:], safe[0], "github", disable_numparse=True)
 
 
-def markdown(table: Json, heading: str = "#") -> str:
+def markdown(table: Json, heading: str = "#", folder: str = "") -> str:
     listed = "\n".join(f"- {escape(note)}" for note in notes(table))
-    grid = markdown_grid(*_grid(table, "\n"))
-    return f"{heading} {escape(title(table))}\n\n{grid}\n\n{listed}\n"
+    parts = [markdown_grid(*grid) for grid in (_grid(table, "\n"), *_length_grids(table))]
+    if has_picture(table):
+        parts.append(f"![The figure]({quote(folder + table['experiment'])}.png)")
+    return "\n\n".join([f"{heading} {escape(title(table))}", *parts, listed]) + "\n"
 
 
 def latex(table: Json) -> str:
@@ -127,15 +150,23 @@ def latex(table: Json) -> str:
 
 def comma_separated(table: Json) -> str:
     out = io.StringIO()
-    writer = csv.DictWriter(out, (*_CSV, "comparable", "reason"), extrasaction="ignore", lineterminator="\n")
+    writer = csv.DictWriter(
+        out, (*_CSV, "comparable", "reason"), extrasaction="ignore", lineterminator="\n"
+    )
     writer.writeheader()
     for cell in table["cells"]:
         low, high = cell["interval"] or (None, None)
         row = cell | {"low": low, "high": high, "seeds": " ".join(map(str, cell["seeds"]))}
         # A spreadsheet would run text that starts like a formula.
-        formulas = {k: f"'{v}" for k, v in row.items() if isinstance(v, str) and re.match("[=+@-]", v)}
+        formulas = {
+            k: f"'{v}" for k, v in row.items() if isinstance(v, str) and re.match("[=+@-]", v)
+        }
         writer.writerow(row | formulas)
     return out.getvalue()
 
 
-FORMATS = {".md": markdown, ".csv": comma_separated, ".tex": latex}
+FORMATS: dict[str, Callable[[Json], str]] = {
+    ".md": markdown,
+    ".csv": comma_separated,
+    ".tex": latex,
+}

@@ -41,6 +41,7 @@ class ForProfile:
     seeds_on: dict[str, list[int]] = field(default_factory=dict)  # by dataset
     rows: list[str] | None = None
     skip: dict[str, str] = field(default_factory=dict)  # dataset to reason
+    bands: dict[str, list[float]] = field(default_factory=dict)  # in place of a column's own
     required: list[str] = field(default_factory=list)  # columns that `check` must find measured
     at_least: dict[str, dict[str, float]] = field(default_factory=dict)  # by row, then column
 

@@ -6,7 +6,7 @@ from contextlib import suppress
 from functools import partial
 from pathlib import Path
 
-from reproduce._parallel import ordered_map
+from reproduce._build.parallel import ordered_map
 from reproduce._schema import Recipe
 from reproduce.datasets import _files, _tagging
 from reproduce.datasets._errors import MissingData
@@ -30,7 +30,7 @@ def rebuilt_questions(
         fate = "left out" if english.title_key(title) in excluded else "kept"
         say(f"Overlap: {title} ({fate}) holds {share:.0%} of {other_title}")
     books = [book for book in books if english.title_key(book.title) not in excluded]
-    tag = partial(_tagging.english_kinds, model=_tagging.MODELS["en"], cache_dir=cache)
+    tag = partial(_tagging.cached_english_kinds, model=_tagging.MODELS["en"], cache_dir=cache)
     tags = ordered_map(tag, (book.sentences for book in books))
     wanted = recipe.kinds or list(english.KINDS)
     found = (

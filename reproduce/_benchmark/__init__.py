@@ -1,0 +1,1 @@
+"""Timing the readers against plain Keras, plain PyTorch and the floor."""

@@ -1,0 +1,66 @@
+"""The batches on which every contender is timed."""
+
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from reproduce._data import Data
+from reproduce._schema import Settings
+from reproduce.datasets._batches import Batch, Batcher
+from reproduce.datasets._buckets import training_batches
+from reproduce.datasets._errors import MissingData
+from reproduce.datasets._options import QuestionSet
+from reproduce.datasets._vocabulary import Vocabulary
+
+_TABLE_ROWS = 53_063  # CBT's vocabulary: an evaluation file alone has too few words
+_ALONG_DOCUMENT = ("document", "document_mask", "in_query", "mentions")
+
+
+@dataclass(frozen=True)
+class Workload:
+    settings: Settings
+    split: str
+    words: int  # rows of the embedding
+    batches: list[Batch]
+
+    def lengthened(self, times: int) -> "Workload":
+        """The same batches, with each document written out `times` times."""
+
+        def repeated(batch: Batch) -> Batch:
+            lengths = batch["document_mask"].sum(axis=1, keepdims=True)
+            places = np.arange(times * batch["document"].shape[1])
+            real = places < times * lengths
+            longer = {}
+            for name in set(_ALONG_DOCUMENT) & set(batch):
+                shape = (len(real), *[1] * (batch[name].ndim - 2), -1)
+                taken = np.take_along_axis(batch[name], (places % lengths).reshape(shape), -1)
+                longer[name] = taken * real.reshape(shape)
+            return batch | longer
+
+        return replace(self, batches=list(map(repeated, self.batches)))
+
+
+def make(settings: Settings, data: Data, rounds: int) -> Workload:
+    """Full batches as training buckets them, from the training split or else the test split.
+
+    They are taken at even steps of length, so that their mean length is the set's.
+    """
+    try:
+        split, prepared = "train", data.split(settings, "train")
+    except MissingData:
+        split, prepared = "test", data.split(settings, "test")
+    dataset, size = settings.dataset, settings.training.batch_size
+    questions = QuestionSet(prepared.open(), dataset.lowercase)
+    width, rows = settings.model.embedding.size, questions.store.rows
+    vocabulary = Vocabulary.of(questions, dataset.shortlist, dataset.lowercase, width, 0)
+    every = training_batches(questions.store, np.flatnonzero(rows["usable"]), size, 0, 0)
+    full = [indices for indices in every if len(indices) == size] or every
+    full.sort(key=lambda indices: rows["document"][indices].max())
+    batcher = Batcher(questions, vocabulary, ("in_query", "characters"))
+    rng = np.random.default_rng(0)
+    batches = [
+        batcher.for_training(full[int((at + 0.5) * len(full) / rounds)], rng)
+        for at in range(rounds)
+    ]
+    words = max(len(vocabulary), 0 if dataset.generated else dataset.shortlist or _TABLE_ROWS)
+    return Workload(settings, split, words, batches)

@@ -1,0 +1,1 @@
+"""Making questions from a user's text, or from books, on every core."""

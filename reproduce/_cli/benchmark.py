@@ -1,0 +1,123 @@
+"""`benchmark`: whole steps of each reader, against its peers and the floor."""
+
+import json
+from argparse import Namespace
+from collections.abc import Iterator, Sequence
+from importlib.util import find_spec
+
+import numpy as np
+from tabulate import tabulate
+
+from reproduce._benchmark import contest, floor, plain, workload
+from reproduce._benchmark.workload import Workload
+from reproduce._cli.overrides import combinations
+from reproduce._data import Data
+from reproduce._runs import provenance
+from reproduce._runs.estimate import product_rate
+from reproduce._settings import key_of
+from reproduce._stored import Json
+from reproduce.datasets._errors import unknown
+from reproduce.datasets._progress import say
+
+_TASKS = ("train", "infer")
+_PEERS = {"keras": "tensorflow", "torch": "torch"}  # and what each needs
+_LONGER = 10
+
+
+def run(options: Namespace) -> int:
+    composer, (overrides,) = combinations(options)
+    overrides = ["dataset=cbt_ne", *overrides]
+    shared = composer.settings([o for o in overrides if not key_of(o).startswith("model.")])
+    chosen = [shared.model.name] if "model" in map(key_of, overrides) else shared.rows
+    readers = ["as_reader" if name == "as" else name for name in chosen or plain.READERS]
+    for name in set(readers) - set(plain.READERS):
+        raise unknown("reader to time", name, plain.READERS)
+    data = Data()
+    loads = [
+        workload.make(composer.settings([*overrides, f"model={name}"]), data, options.rounds)
+        for name in readers
+    ]
+    rate = product_rate()
+    rows = [row for load in loads for row in _rows(load, rate)]
+    found = {
+        "data": f"{shared.dataset.name} {loads[0].split}",
+        "batch_size": shared.training.batch_size,
+        "document_tokens": round(np.mean([b["document"].shape[1] for b in loads[0].batches])),
+        "words": loads[0].words,
+        "product_gflops": round(rate / 1e9),
+        "versions": provenance.versions(),
+        "rows": rows,
+        "scaling": [_scaling(load) for load in loads if options.scaling],
+    }
+    print(json.dumps(found, indent=1) if options.json else _text(found))
+    return 0
+
+
+def _spread(values: Sequence[float]) -> Json:
+    summary = {"median": np.median(values), "min": min(values), "max": max(values)}
+    return {key: round(float(value), 4) for key, value in summary.items()}
+
+
+def _rows(load: Workload, rate: float) -> Iterator[Json]:
+    reader = load.settings.model.name
+    say(f"Timing {reader}")
+    peers = {name: (f"{name}_peer", load) for name, needed in _PEERS.items() if find_spec(needed)}
+    timed = contest.hold({"ours": ("ours", load), **peers}, _TASKS)
+    for task in _TASKS:
+        seconds = {name: found.seconds[task] for name, found in timed.items()}
+        faster = min(peers, key=lambda name: np.median(seconds[name]))
+        ratios = _spread(np.divide(seconds[faster], seconds["ours"]).tolist())
+        least = np.median([floor.operations(load, batch, task) for batch in load.batches]) / rate
+        yield {
+            "reader": reader,
+            "task": task,
+            "precision": "float32",
+            "device": timed["ours"].device,
+            "speedup": round(ratios["median"], 2),
+            "speedup_range": [round(ratios[end], 2) for end in ("min", "max")],
+            "faster_peer": faster,
+            "seconds": {name: _spread(values) for name, values in seconds.items()},
+            "floor_seconds": round(float(least), 4),
+            "peak_megabytes": {name: found.peak_megabytes for name, found in timed.items()},
+        }
+
+
+def _scaling(load: Workload) -> Json:
+    """How time, and the memory that steps add, grow with documents ten times as long."""
+    reader, middle = load.settings.model.name, load.batches[len(load.batches) // 2]
+    if _LONGER * middle["document"].shape[1] > load.settings.model.max_tokens:
+        return {"reader": reader, "skipped": "ten times the length is past model.max_tokens"}
+    say(f"Timing {reader} on longer documents")
+    usual = Workload(load.settings, load.split, load.words, [middle] * 3)
+    loads = {"usual": usual, "longer": usual.lengthened(_LONGER)}
+    timed = contest.hold({name: ("ours", one) for name, one in loads.items()}, ["train"]).values()
+    return {
+        "reader": reader,
+        "document_tokens": [one.batches[0]["document"].shape[1] for one in loads.values()],
+        "seconds": [_spread(found.seconds["train"])["median"] for found in timed],
+        "added_megabytes": [found.peak_megabytes - found.start_megabytes for found in timed],
+    }
+
+
+def _text(found: Json) -> str:
+    rows = [
+        {
+            "reader": row["reader"],
+            "task": row["task"],
+            **{
+                n: "{median:.3f} [{min:.2f}, {max:.2f}]".format(**s)
+                for n, s in row["seconds"].items()
+            },
+            "floor": f"{row['floor_seconds']:.3f}",
+            "speedup": "{:.2f} [{:.1f}, {:.1f}]".format(row["speedup"], *row["speedup_range"]),
+            "peak MB": " / ".join(map(str, row["peak_megabytes"].values())),
+        }
+        for row in found["rows"]
+    ]
+    lines = [
+        "{data}, batch {batch_size}, {document_tokens} tokens, {words:,} words".format(**found),
+        f"{found['rows'][0]['device']}; a large product runs at {found['product_gflops']} GFLOP/s",
+        "Seconds a step in float32: median [least, most]. Speedup is over the faster peer.",
+        tabulate(rows, "keys", disable_numparse=True),
+    ]
+    return "\n".join([*lines, *(["", tabulate(found["scaling"], "keys")] * bool(found["scaling"]))])

@@ -1,0 +1,1 @@
+"""The HTML page that shows why a reader chose a word."""
