@@ -85,7 +85,7 @@ class Batcher:
             if len(example.candidates):
                 options = self.questions.options(example)
                 mentions.append(self.questions.mentions(example, options))
-                answers.append(np.searchsorted(options, example.answer))
+                answers.append(int(np.searchsorted(options, example.answer)))
             else:  # the loss needs only two options: the answer, and everything else
                 right = self.questions.mentions(example, np.array([example.answer]))
                 mentions.append(np.concatenate([right, ~right]))

@@ -55,7 +55,7 @@ class QuestionSet:
         return words[words != self.blank]
 
     def mentions(self, example: Example, options: Ints) -> Ints:
-        """[option, position]: where each option stands. A phrase stands wherever a word of it does."""
+        """[option, position]: where each option stands. A phrase stands where its words do."""
         found = options[:, None] == example.document
         if self._phrases:
             for row, option in enumerate(options.tolist()):

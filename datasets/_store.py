@@ -71,7 +71,8 @@ class Store:
 
 def _encode(questions: Iterable[Question], out: IO[bytes]) -> tuple[list[str], Ints, Ints, str]:
     ids: dict[str, int] = defaultdict(count(1).__next__, {BLANK: 0})
-    rows, pending = array("q"), []
+    rows = array("q")
+    pending: list[int] = []
     counts, digest, start = np.zeros(0, np.int64), hashlib.sha256(), 0
 
     def flush() -> None:

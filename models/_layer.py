@@ -25,6 +25,6 @@ def dot(left: Tensor, right: Tensor) -> Tensor:
 
 
 def attend(scores: Tensor, values: Tensor, mask: Tensor) -> Tensor:
-    """Average `values` [batch, n, width] by the softmax of `scores` [batch, m, n] over real ones."""
+    """Average `values` [batch, n, width] by a masked softmax of `scores` [batch, m, n]."""
     penalty = hide(0.0, mask)[:, None, :]
     return ops.matmul(ops.softmax(scores + penalty, axis=-1), values)

@@ -122,7 +122,7 @@ class StateAt(keras.layers.Layer):
 
 @register
 class FinalStates(keras.layers.Layer):
-    """A Bi-GRU's forward state at the last real token, joined with its backward one at the first."""
+    """A Bi-GRU's forward state at the last real token, and its backward state at the first."""
 
     def call(self, states: Tensor, real: Tensor) -> Tensor:
         forward, backward = ops.split(states, 2, axis=-1)

@@ -1,4 +1,4 @@
-"""Contenders take turns on each batch. Each has a process of its own, for its memory and threads."""
+"""Contenders take turns on each batch. Each has its own process, memory and threads."""
 
 import resource
 import sys

@@ -57,7 +57,8 @@ class Reader:
         d = self._gru("document_gru", self._embed("document", x), real)
         q = self._gru("query_gru", words, x["query_mask"])
         if name == "mcr2":
-            return self._relational(*self._fusion(d, q, x), x)
+            d, q = self._fusion(d, q, x)
+            return self._relational(d, q, x)
         if name in ("ga", "dgr"):
             d, q = self._hops(d, q, words, x)
             attention = self._attention(ops.matmul(x["at_blank"][:, None, :], q), d, real)

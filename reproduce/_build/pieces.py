@@ -68,8 +68,8 @@ def pieces(path: Path, encoding: str, language: str) -> Iterator[Piece]:
             for paragraphs in _in_pieces(words for _, words in group):
                 yield Piece(f"{path} {article}", paragraphs)
     else:
-        for group in _in_pieces(chain([first], lines)):
-            yield Piece(str(path), "\n".join(group))
+        for some in _in_pieces(chain([first], lines)):
+            yield Piece(str(path), "\n".join(some))
 
 
 def _in_pieces(paragraphs: Iterable[T]) -> Iterator[list[T]]:

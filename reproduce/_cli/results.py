@@ -77,9 +77,7 @@ def check(options: Namespace) -> int:
         print(f"{FAIL:<9}{settings.results_dir} holds no table to check")
         return 1
     print(judge.TOLERANCE)
-    print(
-        f"{verdicts[judge.PASS]} passed, {verdicts[FAIL]} failed, {verdicts[judge.UNJUDGED]} unjudged"
-    )
+    print(", ".join(f"{verdicts[v]} {v.lower()}" for v in (judge.PASS, FAIL, judge.UNJUDGED)))
     return 1 if verdicts[FAIL] else 0
 
 

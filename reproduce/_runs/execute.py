@@ -149,7 +149,7 @@ def trained(job: Job) -> Run:
 def _record(job: Job, check_stop: Callable[[], None]) -> None:
     """Score the sets that the record lacks, with the model as it was saved."""
     run, records = trained(job), Records(job.results)
-    record = {key: value for key, value in run._about.items() if key not in _LOCAL} | {"sets": {}}
+    record: Json = {key: value for key, value in run._about.items() if key not in _LOCAL} | {"sets": {}}
     if records.path(job.id).exists() and not job.settings.force:
         old = records.read(job.id)
         if old.get("weights") == record.get("weights"):

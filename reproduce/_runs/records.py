@@ -34,7 +34,7 @@ def _unpack(packed: Json) -> Ints:
 
 
 def pack_scores(scores: Scores, store: Store, split: str) -> Json:
-    """Each question's credit and right option, and its likeliest options with their probabilities."""
+    """Each question's credit and right option, and its likeliest options' probabilities."""
     kept = _KEPT[bool(store.rows["candidates"].any())]
     options = np.full((len(store), kept), -1)
     probabilities = np.zeros(options.shape)

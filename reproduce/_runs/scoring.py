@@ -62,7 +62,7 @@ class Scorer:
             found[index] = outputs["probabilities"]
             tick()
         probabilities = [found.get(int(index), np.zeros(0)) for index in chosen]
-        answers = np.array([_answer(questions, index) for index in chosen], int)
+        answers = np.array([_answer(questions, int(index)) for index in chosen], np.int64)
         credit = np.zeros(len(chosen), np.float32)
         for row, (values, answer) in enumerate(zip(probabilities, answers, strict=True)):
             if not np.isfinite(values).all():

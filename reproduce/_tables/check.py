@@ -111,7 +111,8 @@ def standing(cell: Json) -> str:
     if gap > noise + _LEAK:
         return f"{figures}: so far above that a leak is likely"
     if cell["comparable"] == "full":
-        return f"{figures}: {'below it' if gap < -noise else 'above it' if gap > noise else 'reproduced'}"
+        side = "below it" if gap < -noise else "above it" if gap > noise else "reproduced"
+        return f"{figures}: {side}"
     reach = "reaches it within noise" if gap >= -noise else "does not reach it"
     return f"{figures}: {reach}, with other training data or settings"
 

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import cast
+from typing import Any, cast
 
 import yaml
 from omegaconf import OmegaConf
@@ -41,9 +41,9 @@ class ForProfile:
     seeds_on: dict[str, list[int]] = field(default_factory=dict)  # by dataset
     rows: list[str] | None = None
     skip: dict[str, str] = field(default_factory=dict)  # dataset to reason
-    bands: dict[str, list[float]] = field(default_factory=dict)  # in place of a column's own
+    bands: dict[str, list[Any]] = field(default_factory=dict)  # in place of a column's own
     required: list[str] = field(default_factory=list)  # columns that `check` must find measured
-    at_least: dict[str, dict[str, float]] = field(default_factory=dict)  # by row, then column
+    at_least: dict[str, dict[str, Any]] = field(default_factory=dict)  # by row, then column
 
 
 @dataclass
@@ -101,3 +101,15 @@ def _validate(table: Table) -> None:
         for other in filter(None, (row.ensemble, table.versus)):
             if other not in table.rows:
                 raise unknown("row", other, table.rows)
+    for profile, own in table.profiles.items():
+        bands = [*own.bands.values(), *filter(None, (c.band for c in table.columns.values()))]
+        numbers = [n for group in (*bands, *map(dict.values, own.at_least.values())) for n in group]
+        if any(len(band) != 2 for band in bands) or any(isinstance(n, str) for n in numbers):
+            raise ValueError(f"in profile {profile}, a band is two numbers and a target is one")
+        named = [*own.required, *own.bands, *(c for row in own.at_least.values() for c in row)]
+        for kind, names, valid in (
+            ("row", [*own.at_least, *(own.rows or ())], table.rows),
+            ("column", named, table.columns),
+        ):
+            for name in set(names) - set(valid):
+                raise unknown(kind, name, valid)
