@@ -32,6 +32,10 @@ class Prepared:
         return _store.open_store(self.folder)
 
 
+def cache_dir(settings: Settings) -> Path:
+    return Path(settings.data_dir, "prepared")
+
+
 class Data:
     """Prepares each split once a command, and remembers what could not be had."""
 
@@ -86,7 +90,7 @@ class Data:
 
     def _prepare(self, settings: Settings, name: str) -> Prepared:
         dataset, split = settings.dataset, settings.dataset.splits[name]
-        cache = Path(settings.data_dir, "prepared")
+        cache = cache_dir(settings)
 
         def from_file(path: Path) -> Path:
             beside = path.with_suffix(".answer")

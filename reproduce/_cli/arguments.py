@@ -62,7 +62,12 @@ def parser_for(name: str) -> argparse.ArgumentParser:
     add = parser.add_argument
     if name in ("evaluate", "predict", "explain"):
         add("run", metavar="RUN", type=Path, help="a run folder, as `train` prints it")
-        add("--vectors", metavar="FILE", type=Path, help="the run's GloVe file, if it has moved")
+        add(
+            "--vectors",
+            metavar="FILE",
+            type=Path,
+            help="where the run's GloVe file or BERT folder is now",
+        )
         add(
             "--import",
             dest="imports",

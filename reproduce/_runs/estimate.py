@@ -5,12 +5,14 @@ from functools import cache
 
 import numpy as np
 
+from reproduce._runs import bert
 from reproduce._runs.job import Job
 from reproduce._runs.schedule import Schedule, training_questions
 
 # A step reaches about this share of the rate of a large product, less in small layers.
-_EFFICIENCY = 0.55
+_EFFICIENCY = 0.45
 _SMALL_LAYER = 64  # hidden units at which element-wise work costs as much as the products
+_BERT_TOKEN = 3e8  # operations for one word, in BERT base
 
 
 @cache
@@ -33,10 +35,15 @@ def seconds(job: Job) -> float:
     store = job.inputs["train"].open()
     chosen = training_questions(store, settings.training)
     tokens = (store.rows["document"] + store.rows["query"])[chosen].mean()
+    steps = Schedule(settings.training, len(chosen)).steps
+    rate = min(product_rate(), 4e11)
+    if bert.is_used(settings.model.encoder):
+        tuned = settings.model.encoder["fine_tune"]
+        passes = 3 * steps * settings.training.batch_size if tuned else len(chosen)
+        return float(passes * tokens * _BERT_TOKEN / rate)
     hidden = settings.model.encoder.get("hidden", settings.model.embedding.size)
     deep = not settings.model.encoder["_target_"].endswith("independent")
     # Two directions, three gates, two operations a weight, and a backward pass twice the forward.
     inputs = 3 * hidden + 10 * hidden if deep else hidden + settings.model.embedding.size / 5
     each = 36 * (hidden + _SMALL_LAYER) * inputs * tokens * settings.training.batch_size
-    steps = Schedule(settings.training, len(chosen)).steps
-    return float(steps * each / (_EFFICIENCY * min(product_rate(), 4e11)))
+    return float(steps * each / (_EFFICIENCY * rate))

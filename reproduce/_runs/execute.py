@@ -11,7 +11,8 @@ from typing import Any
 import numpy as np
 
 from reproduce import _backend, _stored
-from reproduce._runs import checkpoint, provenance
+from reproduce._data import cache_dir
+from reproduce._runs import bert, checkpoint, provenance
 from reproduce._runs.folder import ABOUT, MODEL, WORDS, Run
 from reproduce._runs.job import Job
 from reproduce._runs.records import Records, pack_scores
@@ -111,11 +112,21 @@ def _train(job: Job, check_stop: Callable[[], None], bar: bool) -> Json:
     wanted = {*questions.words, *valid.words}
     pretrained = read_vectors(job.vectors[0], wanted, width) if job.vectors else {}
 
+    encoder, extension = settings.model.encoder, None
+    if bert.is_used(encoder):
+        extension = bert.extension(encoder["preset"], encoder["fine_tune"], cache_dir(settings))
+
     keras.utils.set_random_seed(settings.seed)
     model = wire(settings.model, len(vocabulary))
     if "word_rows" in model.input:
         model.get_layer("embedding").table.assign(vocabulary.initial_table(pretrained))
-    batcher = partial(Batcher, vocabulary=vocabulary, needs=model.input, pretrained=pretrained)
+    batcher = partial(
+        Batcher,
+        vocabulary=vocabulary,
+        needs=model.input,
+        pretrained=pretrained,
+        extension=extension,
+    )
     scorer = Scorer(batcher(valid), scoring_step(model, ["scores"]))
     validate = partial(scorer.score, usable[-holdout:] if holdout else None, check_stop)
     state = train(job, model, batcher(questions), validate, check_stop, bar)
@@ -143,13 +154,17 @@ def _train(job: Job, check_stop: Callable[[], None], bar: bool) -> Json:
 
 
 def trained(job: Job) -> Run:
-    return Run(job.folder, job.vectors[0] if job.vectors else None)
+    encoder = job.settings.model.encoder
+    vectors = encoder["preset"] if bert.is_used(encoder) else job.vectors and job.vectors[0]
+    return Run(job.folder, vectors, cache_dir(job.settings))
 
 
 def _record(job: Job, check_stop: Callable[[], None]) -> None:
     """Score the sets that the record lacks, with the model as it was saved."""
     run, records = trained(job), Records(job.results)
-    record: Json = {key: value for key, value in run._about.items() if key not in _LOCAL} | {"sets": {}}
+    record: Json = {key: value for key, value in run._about.items() if key not in _LOCAL} | {
+        "sets": {}
+    }
     if records.path(job.id).exists() and not job.settings.force:
         old = records.read(job.id)
         if old.get("weights") == record.get("weights"):

@@ -14,10 +14,11 @@ from typing import Any
 import numpy as np
 
 from reproduce import _stored
+from reproduce._runs import bert
 from reproduce._runs.limits import check_limits
 from reproduce._runs.scoring import Scorer, baseline_scorer
 from reproduce._stored import Json
-from reproduce.datasets._batches import Batcher
+from reproduce.datasets._batches import Batcher, Extension
 from reproduce.datasets._errors import InputError, MissingData
 from reproduce.datasets._options import QuestionSet
 from reproduce.datasets._progress import Progress
@@ -43,12 +44,12 @@ class Prediction:
 class Run:
     """A trained reader. `load_run` makes one."""
 
-    def __init__(self, folder: Path, vectors: Path | None = None) -> None:
+    def __init__(self, folder: Path, vectors: str | Path | None, cache: Path | None = None) -> None:
         if not (folder / ABOUT).is_file():
             unfinished = any(folder.glob("checkpoint*"))
             cause = "is unfinished: repeat its command to resume it" if unfinished else "is no run"
             raise InputError(f"{folder} {cause} (it has no {ABOUT}).")
-        self._folder, self._vectors = folder, vectors
+        self._folder, self._vectors, self._cache = folder, vectors, cache
         self._about: Json = _stored.read(folder / ABOUT, "run")
         if not {"config", "reader", "seed", "language", "vectors"} <= set(self._about):
             raise InputError(f"{folder / ABOUT} is damaged: it lacks the run's settings.")
@@ -59,7 +60,12 @@ class Run:
         """The `keras.Model`, with the weights that did best on validation."""
         from reproduce._backend import import_quietly
 
+        if "baseline" in self._about["config"]["model"]:
+            raise InputError(f"{self._folder} is a counting baseline, and has no Keras model.")
         import_quietly()
+        if bert.is_used(self._about["config"]["model"]["encoder"]):
+            bert.require_extra()
+            import keras_hub  # noqa: F401  # registers its layers
         from reproduce._runs.loading import load_model
 
         return load_model(self._folder / MODEL)
@@ -113,8 +119,16 @@ class Run:
 
         if tuple(outputs) not in self._steps:
             self._steps[tuple(outputs)] = scoring_step(self.model, outputs)
-        batcher = Batcher(questions, self._vocabulary, needs, pretrained)
+        batcher = Batcher(questions, self._vocabulary, needs, pretrained, self._extension)
         return Scorer(batcher, self._steps[tuple(outputs)])
+
+    @cached_property
+    def _extension(self) -> Extension | None:
+        encoder = self._about["config"]["model"]["encoder"]
+        if not bert.is_used(encoder):
+            return None
+        preset = str(self._vectors or bert.trusted(encoder["preset"]))
+        return bert.extension(preset, encoder["fine_tune"], self._cache)
 
     def _pretrained(self, questions: QuestionSet) -> dict[str, Floats]:
         """The vectors of words that training never met, from the file that training used."""
@@ -122,7 +136,7 @@ class Run:
         new = {w for w in questions.words if w not in vocabulary.rows and " " not in w}
         if not used or not new or vocabulary.closed:
             return {}
-        path = self._vectors or Path(used["path"])
+        path = Path(self._vectors or used["path"])
         try:
             if vectors_digest(path) != used["digest"]:
                 raise MissingData(f"{path} holds other vectors")
@@ -138,6 +152,6 @@ class Run:
 def load_run(folder: str | PathLike[str], vectors: str | PathLike[str] | None = None) -> Run:
     """Open a run folder. No code from it is run; import a user's own layers beforehand.
 
-    `vectors` is where the run's GloVe file is now, if it has moved.
+    `vectors` is where the run's GloVe file, or its BERT folder, is now.
     """
     return Run(Path(folder), Path(vectors) if vectors else None)

@@ -9,6 +9,7 @@ from pathlib import Path
 from typing import Any
 
 from reproduce._data import Data, Prepared
+from reproduce._runs import bert
 from reproduce._runs.limits import check_limits
 from reproduce._schema import Settings
 from reproduce._settings import key_of
@@ -110,6 +111,8 @@ def make_job(
 ) -> Job:
     """Prepare the data of one run, and refuse it now if its reader cannot take it."""
     trains = not settings.model.baseline
+    if bert.is_used(settings.model.encoder):
+        bert.require_available(settings.model.encoder["preset"], settings.offline)
     inputs = {name: data.split(settings, name) for name in ("train", "valid") if trains}
     sets = {name: data.split(settings, name) for name in scored}
     for name, prepared in (inputs | sets).items():

@@ -8,6 +8,7 @@ from typing import Any
 
 import keras
 
+import reproduce.models._bert
 import reproduce.models.encoders
 import reproduce.models.heads  # noqa: F401  # importing the layers registers them
 from reproduce._stored import Json

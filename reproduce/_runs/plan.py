@@ -38,7 +38,7 @@ def is_done(job: Job, need_weights: bool = False) -> bool:
 
 def _forecast(jobs: Sequence[Job], pending: Sequence[Job]) -> str:
     total = sum(map(_seconds, pending))
-    cost = f"; at most about {clock(total)} one after another on this CPU" if total else ""
+    cost = f"; roughly {clock(total)}, one after another on this CPU" if total >= 10 else ""
     return f"Runs: {len(jobs) - len(pending)} done, {len(pending)} to do{cost}."
 
 

@@ -1,0 +1,9 @@
+# @package _global_
+model:
+  embedding: {size: 1}  # unused: BERT has its own
+  encoder:
+    _target_: reproduce.models._bert.encoder
+    preset: hf://google-bert/bert-base-uncased  # or a folder
+    fine_tune: true
+# The table reports validation sets, so checkpoints are chosen on training questions.
+training: {learning_rate: 0.00002, clip_norm: 1, holdout: 2000}

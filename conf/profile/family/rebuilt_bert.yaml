@@ -1,0 +1,5 @@
+# @package _global_
+# What a CPU can afford. The cached states take about 0.7 MB a question.
+model:
+  encoder: {fine_tune: false}
+training: {learning_rate: 0.0005, questions: 4000, holdout: 400, epochs: 4, disguise: null}
