@@ -12,7 +12,6 @@ defaults:
   - override hydra/job_logging: none
 
 offline: ${oc.decode:${oc.env:REPRODUCE_OFFLINE,false}}
-data_dir: ${oc.env:REPRODUCE_DATA,''}
 
 # The vectors behind the McR² paper's two variants.
 glove:

@@ -132,6 +132,6 @@ class Settings:
     offline: bool = False
     tensorboard: bool = False
     checkpoint_seconds: float = 300.0
-    data_dir: str = ""
+    data_dir: str = ""  # empty: REPRODUCE_DATA, or else the user's cache folder
     runs_dir: str = "runs"
     results_dir: str = "results"

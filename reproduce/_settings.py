@@ -6,7 +6,6 @@ from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import Any, cast
 
-import platformdirs
 from hydra._internal.config_loader_impl import ConfigLoaderImpl
 from hydra._internal.core_plugins.basic_sweeper import BasicSweeper
 from hydra._internal.utils import create_config_search_path
@@ -20,10 +19,10 @@ from hydra.version import setbase
 from omegaconf import DictConfig, OmegaConf
 from omegaconf.errors import OmegaConfBaseException
 
+from reproduce._conf import default_data_dir, folders, key_of, plain_error
 from reproduce._schema import Settings
 from reproduce.datasets._errors import InputError, unknown
 
-CONF = Path(__file__).parent / "conf"
 _GROUPS = ("model", "dataset", "profile", "hydra/launcher")
 _CHOICES = {
     "model.head.merge": ("avg", "sum", "max"),
@@ -45,10 +44,6 @@ def literal(key: str, text: object) -> str:
     """An override whose value Hydra takes as plain text, be it Chinese, spaced or bracketed."""
     escaped = re.sub(r"(\\*)\$\{", r"\1\1\\${", str(text))
     return f"{key}={QuotedString(escaped, Quote.single).with_quotes()}"
-
-
-def key_of(override: str) -> str:
-    return override.partition("=")[0].lstrip("+~")
 
 
 def quote_paths(overrides: Sequence[str]) -> list[str]:
@@ -83,12 +78,9 @@ class Composer:
         setbase("1.3")
         setup_globals()
         search_path = create_config_search_path("pkg://reproduce.conf")
-        self.folders = [CONF]
-        if config_dir:
-            if not config_dir.is_dir():
-                raise InputError(f"--config-dir {config_dir}: no such folder")
-            search_path.append("command-line", f"file://{config_dir.resolve()}")
-            self.folders.append(config_dir.resolve())
+        self.folders = folders(config_dir)
+        for own in self.folders[1:]:
+            search_path.append("command-line", f"file://{own}")
         self.loader = ConfigLoaderImpl(search_path)
 
     def options(self, group: str) -> list[str]:
@@ -120,7 +112,7 @@ class Composer:
             settings = cast(Settings, OmegaConf.to_object(OmegaConf.merge(Settings, own)))
         except OmegaConfBaseException as error:
             raise plain_error(error) from None
-        settings.data_dir = settings.data_dir or platformdirs.user_cache_dir("cloze-reproduce")
+        settings.data_dir = settings.data_dir or default_data_dir()
         self._refuse_bad_values(settings, overrides)
         return settings
 
@@ -179,13 +171,6 @@ def _may_add(override: Override) -> bool:
     open_ended = ("dataset.splits.", "sources.", "hydra.")
     adds = override.is_add() or override.is_force_add()
     return adds and override.key_or_group.startswith(open_ended)
-
-
-def plain_error(error: BaseException) -> InputError:
-    cause = error.__cause__ or error
-    text = str(cause).split("\n    full_key")[0].split("\n\n")[0].replace("\n", " ")
-    key = getattr(cause, "full_key", None)
-    return InputError(f"{key}: {text}" if key else text)
 
 
 def flatten(tree: Any, prefix: str = "") -> Iterator[tuple[str, Any]]:

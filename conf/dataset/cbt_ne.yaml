@@ -6,5 +6,13 @@ candidates: true
 cas: {embedding: 384, hidden: 384, dropout: 0.0}
 splits:
   train: {source: cbt, member: CBTest/data/cbtest_NE_train.txt, questions: 108719}
-  valid: {source: cbt, member: CBTest/data/cbtest_NE_valid_2000ex.txt, questions: 2000}
-  test: {source: cbt, member: CBTest/data/cbtest_NE_test_2500ex.txt, questions: 2500}
+  valid:
+    source: cbt
+    member: CBTest/data/cbtest_NE_valid_2000ex.txt
+    questions: 2000
+    digest: 62d9786d94209bd8
+  test:
+    source: cbt
+    member: CBTest/data/cbtest_NE_test_2500ex.txt
+    questions: 2500
+    digest: 63a46c713b9741bd

@@ -12,7 +12,7 @@ splits:
     member: cft/cft.test.auto
     differs: the released CFT auto file is not the set that the paper scored
   # The paper's 1,953 questions and one with an empty query.
-  cft_human: {source: cft, member: cft/cft.test.human, questions: 1954}
+  cft_human: {source: cft, member: cft/cft.test.human, questions: 1954, digest: d9d9ef83020ca127}
   cmrc:
     source: cmrc
     member: cmrc2017/cloze.valid.doc_query

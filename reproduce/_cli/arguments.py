@@ -39,6 +39,9 @@ _SETTINGS = """settings, written key=value (docs/commands.md has them all):
   offline=true                       never download
   data_dir=... runs_dir=... results_dir=...
   hydra/launcher=joblib              or submitit_slurm"""
+_PLACES = """settings, written key=value:
+  profile=...   only this profile (default: each that has results)
+  results_dir=... data_dir=..."""
 
 
 def usage() -> str:
@@ -88,7 +91,8 @@ def parser_for(name: str) -> argparse.ArgumentParser:
     elif name == "build":
         _add_build(parser)
     else:
-        parser.epilog = _SETTINGS
+        reads_only = name in ("list", "report", "check")
+        parser.epilog = _PLACES if reads_only else _SETTINGS
         add("overrides", metavar="KEY=VALUE", nargs="*", help="Hydra overrides")
         add(
             "--config-dir",

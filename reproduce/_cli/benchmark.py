@@ -11,10 +11,10 @@ from tabulate import tabulate
 from reproduce._benchmark import contest, floor, plain, workload
 from reproduce._benchmark.workload import Workload
 from reproduce._cli.overrides import combinations
+from reproduce._conf import key_of
 from reproduce._data import Data
 from reproduce._runs import provenance
 from reproduce._runs.estimate import product_rate
-from reproduce._settings import key_of
 from reproduce._stored import Json
 from reproduce.datasets._errors import unknown
 from reproduce.datasets._progress import say

@@ -4,8 +4,8 @@ from argparse import Namespace
 from pathlib import Path
 
 from reproduce._cli.overrides import combinations
+from reproduce._conf import key_of
 from reproduce._schema import Settings
-from reproduce._settings import key_of
 from reproduce.datasets import _download
 from reproduce.datasets._errors import MissingData, unknown
 

@@ -5,15 +5,14 @@ from collections.abc import Iterable, Mapping, Sequence
 
 from reproduce._cli.overrides import combinations
 from reproduce._cli.train import ranking
+from reproduce._conf import group, key_of
 from reproduce._data import Data
 from reproduce._runs import plan
 from reproduce._runs.job import Job
-from reproduce._settings import key_of
 from reproduce._stored import Json
 from reproduce._tables import accuracy, case, descriptive, render, timing
 from reproduce._tables.experiment import Experiment, check_choices
 from reproduce._tables.files import publish
-from reproduce._tables.spec import table_files
 from reproduce.datasets._errors import MissingData
 from reproduce.datasets._progress import say
 
@@ -28,7 +27,9 @@ _DEMO = "`python -m reproduce table5 profile=demo` needs no download."
 def run(options: Namespace) -> int:
     composer, sweep = combinations(options)
     sweep = _with_seeds_joined(sweep)
-    names = list(table_files(composer.folders)) if options.command == "all" else [options.command]
+    names = (
+        list(group("table", composer.folders)) if options.command == "all" else [options.command]
+    )
     data = Data()
     experiments = [Experiment(name, point, composer, data) for point in sweep for name in names]
     check_choices(experiments)

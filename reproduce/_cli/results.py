@@ -1,4 +1,4 @@
-"""The commands that only read: `list`, `report` and `check`."""
+"""The commands that only read: `list`, `report` and `check`. They start without Hydra."""
 
 from argparse import Namespace
 from collections import Counter
@@ -6,40 +6,55 @@ from pathlib import Path
 
 from tabulate import tabulate
 
-from reproduce._cli.overrides import combinations
-from reproduce._schema import Settings
-from reproduce._settings import Composer, key_of
+from reproduce import _conf
 from reproduce._stored import Json
 from reproduce._tables import check as judge
 from reproduce._tables.check import FAIL, Finding
 from reproduce._tables.files import read_table, table_paths
-from reproduce._tables.spec import Table, load_table, table_files
+from reproduce._tables.spec import load_table
 from reproduce.datasets import _download
-from reproduce.datasets._errors import InputError
+from reproduce.datasets._errors import InputError, unknown
+
+# The last two are taken so that one set of overrides serves every command.
+_KEYS = ("profile", "results_dir", "data_dir", "runs_dir", "offline")
 
 
-def _open(options: Namespace) -> tuple[Composer, Settings, list[Path]]:
-    """The folder of the profile that was named, or else of each profile that has a table."""
-    composer, (overrides,) = combinations(options)
-    settings = composer.settings(overrides)
-    root = Path(settings.results_dir)
-    if "profile" in map(key_of, overrides):
-        return composer, settings, [root / settings.profile_name]
-    return composer, settings, [folder for folder in sorted(root.glob("*/")) if table_paths(folder)]
+class _Places:
+    def __init__(self, options: Namespace) -> None:
+        given = {}
+        for override in options.overrides:
+            key, equals, value = override.partition("=")
+            if key not in _KEYS or not equals:
+                raise unknown(f"setting for {options.command}", key, [f"{k}=" for k in _KEYS])
+            given[key] = value[1:-1] if value[:1] == value[-1:] in ("'", '"') else value
+        self.conf = _conf.folders(options.config_dir)
+        self.tables = _conf.group("table", self.conf)
+        self.data = Path(given.get("data_dir") or _conf.default_data_dir()).expanduser()
+        self.results = Path(given.get("results_dir", "results")).expanduser()
+        # The profile that was named, or else each that has a table.
+        self.profiles = [found for found in sorted(self.results.glob("*/")) if table_paths(found)]
+        if "profile" in given:
+            if given["profile"] not in (valid := _conf.group("profile", self.conf)):
+                raise unknown("profile", given["profile"], valid)
+            self.profiles = [self.results / given["profile"]]
 
 
 def list_all(options: Namespace) -> int:
-    composer, settings, folders = _open(options)
-    rows = []
-    for name in table_files(composer.folders):
-        done = {folder.name: _done(folder / f"{name}.json") for folder in folders}
-        rows.append({"experiment": name, **done, "title": load_table(name, composer.folders).title})
+    places, rows = _Places(options), []
+    for name, path in places.tables.items():
+        done = {folder.name: _done(folder / f"{name}.json") for folder in places.profiles}
+        rows.append({"experiment": name, **done, "title": _conf.read(path).get("title")})
     print(tabulate(rows, "keys"), end="\n\n")
     for group in ("model", "dataset", "profile"):
-        print(f"{group}: {', '.join(composer.options(group))}")
-    print(f"\nData in {settings.data_dir}:")
-    for name, source in settings.sources.items():
-        print(f"  {name:<12}{_download.present(source, Path(settings.data_dir)) or 'absent'}")
+        print(f"{group}: {', '.join(_conf.group(group, places.conf))}")
+    print(f"\nData in {places.data}:")
+    files = _conf.group("sources", [_conf.CONF])
+    sources = _conf.read(files["published"]) | {"books": _conf.read(files["books"])}
+    del sources["defaults"]
+    for name, source in sources.items():
+        print(
+            f"  {name:<12}{_download.present(_download.Source(**source), places.data) or 'absent'}"
+        )
     return 0
 
 
@@ -51,39 +66,44 @@ def _done(path: Path) -> str:
 
 
 def report(options: Namespace) -> int:
-    _, settings, folders = _open(options)
-    if not any(map(table_paths, folders)):
-        raise InputError(f"{settings.results_dir} holds no table. Run an experiment first.")
+    places = _Places(options)
+    if not any(map(table_paths, places.profiles)):
+        raise InputError(f"{places.results} holds no such table. Run an experiment first.")
     from reproduce._tables.report import write_report
 
-    print(write_report(Path(settings.results_dir), folders))
+    print(write_report(places.results, places.profiles))
     return 0
 
 
 def check(options: Namespace) -> int:
-    composer, settings, folders = _open(options)
-    if options.against and not any(table_paths(options.against / f.name) for f in folders):
-        raise InputError(f"--against {options.against}: it holds no table of the profiles checked.")
-    specs = {name: load_table(name, composer.folders) for name in table_files(composer.folders)}
+    places = _Places(options)
+    against = options.against or Path("results")
+    if options.against and not any(table_paths(against / f.name) for f in places.profiles):
+        raise InputError(f"--against {against}: it holds no table of the profiles checked.")
     verdicts: Counter[str] = Counter()
-    for folder in folders:
-        required = [name for name, spec in specs.items() if spec.for_profile(folder.name).required]
+    for folder in places.profiles:
+        required = [name for name, path in places.tables.items() if _requires(path, folder.name)]
         for name in dict.fromkeys([*(path.stem for path in table_paths(folder)), *required]):
-            committed = (options.against or Path("results")) / folder.name / f"{name}.json"
-            for finding in _findings(folder / f"{name}.json", specs.get(name), committed):
+            file = f"{name}.json"
+            for finding in _findings(folder / file, against / folder.name / file, places):
                 verdicts[finding.verdict] += 1
                 print(f"{finding.verdict:<9}{folder.name}/{name} {finding.subject}: {finding.why}")
     if not verdicts:
-        print(f"{FAIL:<9}{settings.results_dir} holds no table to check")
+        print(f"{FAIL:<9}{places.results} holds no table to check")
         return 1
     print(judge.TOLERANCE)
     print(", ".join(f"{verdicts[v]} {v.lower()}" for v in (judge.PASS, FAIL, judge.UNJUDGED)))
     return 1 if verdicts[FAIL] else 0
 
 
-def _findings(path: Path, spec: Table | None, committed: Path) -> list[Finding]:
+def _requires(table: Path, profile: str) -> bool:
+    return "required" in _conf.read(table).get("profiles", {}).get(profile, {})
+
+
+def _findings(path: Path, committed: Path, places: _Places) -> list[Finding]:
     if not path.exists():
         return [Finding(FAIL, "table", "required, but missing")]
+    spec = load_table(path.stem, places.conf) if path.stem in places.tables else None
     try:
         before: Json | None = None
         if committed.exists() and not committed.samefile(path):

@@ -8,12 +8,13 @@ from tabulate import tabulate
 
 from reproduce import _stored
 from reproduce._cli.overrides import combinations
+from reproduce._conf import key_of
 from reproduce._data import Data
 from reproduce._raw_text import BUILD_NOTE
 from reproduce._runs import plan
 from reproduce._runs.job import Job, make_job
 from reproduce._runs.records import Records
-from reproduce._settings import key_of, literal
+from reproduce._settings import literal
 from reproduce.datasets._errors import InputError, MissingData
 from reproduce.datasets._progress import say
 

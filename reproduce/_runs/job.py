@@ -1,18 +1,17 @@
 """A run that is ready to start, and the hash that names it."""
 
-import hashlib
-import json
 import shlex
 from collections.abc import Iterable, Sequence
 from dataclasses import asdict, dataclass
 from pathlib import Path
 from typing import Any
 
+from reproduce._conf import key_of
 from reproduce._data import Data, Prepared
 from reproduce._runs import bert
 from reproduce._runs.limits import check_limits
+from reproduce._runs.records import run_id
 from reproduce._schema import Settings
-from reproduce._settings import key_of
 from reproduce._stored import Json
 from reproduce.datasets._errors import InputError
 
@@ -76,11 +75,6 @@ class Job:
             if key.split(".")[0] in _RUN_KEYS and not key.startswith("dataset.splits")
             if not key.endswith(".path")
         ]
-
-
-def run_id(identity: Json) -> str:
-    parts = [identity[key] for key in ("method", "config", "data", "seed")]
-    return hashlib.sha256(json.dumps(parts, sort_keys=True).encode()).hexdigest()[:12]
 
 
 def method_settings(settings: Settings) -> Json:

@@ -11,9 +11,10 @@ from hydra.types import HydraContext
 from omegaconf import DictConfig
 
 from reproduce import _backend
+from reproduce._conf import key_of
 from reproduce._runs.job import Job
 from reproduce._runs.worker import Sweep, gpus, on_signal, run_in_process
-from reproduce._settings import Composer, key_of, literal
+from reproduce._settings import Composer, literal
 from reproduce.datasets._errors import InputError
 from reproduce.datasets._progress import say
 

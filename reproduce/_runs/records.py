@@ -5,6 +5,8 @@
 """
 
 import base64
+import hashlib
+import json
 import zlib
 from dataclasses import dataclass
 from pathlib import Path
@@ -12,7 +14,6 @@ from pathlib import Path
 import numpy as np
 
 from reproduce import _stored
-from reproduce._runs.job import run_id
 from reproduce._runs.scoring import Scores
 from reproduce._stored import Json
 from reproduce.datasets._errors import InputError
@@ -21,6 +22,11 @@ from reproduce.datasets._vocabulary import Floats
 
 # Options kept for each question: with candidates, and without.
 _KEPT = {True: 10, False: 2}
+
+
+def run_id(identity: Json) -> str:
+    parts = [identity[key] for key in ("method", "config", "data", "seed")]
+    return hashlib.sha256(json.dumps(parts, sort_keys=True).encode()).hexdigest()[:12]
 
 
 def _pack(values: Ints, dtype: str) -> Json:

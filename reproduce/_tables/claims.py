@@ -4,10 +4,8 @@ import math
 import statistics
 from collections.abc import Iterator, Mapping
 
-import yaml
-
+from reproduce._conf import CONF, read
 from reproduce._runs.records import Records
-from reproduce._settings import CONF
 from reproduce._stored import Json
 from reproduce._tables import cells
 
@@ -22,7 +20,7 @@ RULE = (
 
 def tested(tables: Mapping[str, Json], records: Records) -> Iterator[tuple[str, str, list[str]]]:
     """Each claim, its verdict, and the evidence."""
-    for claim in yaml.safe_load((CONF / "claims.yaml").read_bytes()):
+    for claim in read(CONF / "claims.yaml"):
         table = tables.get(claim["table"])
         judged = [_pair(table, pair, records) for pair in claim["pairs"]] if table else []
         measured = [found for found in judged if found]

@@ -5,11 +5,12 @@ from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
 
+from reproduce._conf import key_of
 from reproduce._data import Data
 from reproduce._runs.job import method_settings
 from reproduce._runs.records import Records
 from reproduce._schema import Settings
-from reproduce._settings import Composer, flatten, key_of
+from reproduce._settings import Composer, flatten
 from reproduce._stored import Json
 from reproduce._tables.spec import Row, Table, load_table
 from reproduce.datasets._errors import InputError, MissingData, unknown

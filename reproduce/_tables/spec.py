@@ -5,11 +5,10 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any, cast
 
-import yaml
 from omegaconf import OmegaConf
 from omegaconf.errors import OmegaConfBaseException
 
-from reproduce._settings import plain_error
+from reproduce import _conf
 from reproduce.datasets._errors import InputError, unknown
 
 KINDS = ("accuracy", "statistics", "settings", "lengths", "case", "time")
@@ -70,20 +69,16 @@ class Table:
         return figures[list(self.columns).index(column)] if figures else None
 
 
-def table_files(folders: Sequence[Path]) -> dict[str, Path]:
-    return {path.stem: path for folder in folders for path in sorted(folder.glob("table/*.yaml"))}
-
-
-def load_table(name: str, folders: Sequence[Path]) -> Table:
-    files = table_files(folders)
+def load_table(name: str, folders: list[Path]) -> Table:
+    files = _conf.group("table", folders)
     if name not in files:
         raise unknown("table", name, files)
+    content = _conf.read(files[name])
     try:
-        content = OmegaConf.merge(Table, yaml.safe_load(files[name].read_bytes()) or {})
-        table = cast(Table, OmegaConf.to_object(content))
+        table = cast(Table, OmegaConf.to_object(OmegaConf.merge(Table, content)))
         _validate(table)
-    except (OmegaConfBaseException, yaml.YAMLError, ValueError) as error:
-        raise InputError(f"{files[name]}: {plain_error(error)}") from None
+    except (OmegaConfBaseException, TypeError, ValueError) as error:
+        raise InputError(f"{files[name]}: {_conf.plain_error(error)}") from None
     return table
 
 

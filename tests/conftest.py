@@ -1,0 +1,75 @@
+import os
+from pathlib import Path
+
+import pytest
+from hypothesis import HealthCheck, settings
+
+from reproduce._cli.main import main
+from tests.helpers import Outcome, Server, folders, in_process
+
+# Real files are used where this folder has them. Everything else works in scratch folders.
+_REAL = Path(os.environ.get("REPRODUCE_DATA", "absent")).absolute()
+os.environ["REPRODUCE_OFFLINE"] = "1"
+os.environ["NO_PROXY"] = "127.0.0.1"
+os.environ["HF_HUB_OFFLINE"] = "1"
+
+settings.register_profile(
+    "seeded",
+    derandomize=True,
+    max_examples=60,
+    deadline=None,
+    database=None,
+    suppress_health_check=list(HealthCheck),
+)
+settings.load_profile("seeded")
+
+
+@pytest.fixture(autouse=True)
+def _scratch(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.setenv("REPRODUCE_DATA", str(tmp_path / "data"))
+
+
+@pytest.fixture
+def cli(capfd):
+    """The command line, in this process. A traceback fails the test."""
+
+    def call(*arguments):
+        capfd.readouterr()
+        status = main(list(map(str, arguments)))
+        return Outcome(status, *capfd.readouterr())
+
+    return call
+
+
+@pytest.fixture
+def real():
+    def find(pattern):
+        for found in _REAL.glob(pattern):
+            return found
+        pytest.skip(f"REPRODUCE_DATA holds no {pattern}")
+
+    return find
+
+
+@pytest.fixture
+def server():
+    with Server() as running:
+        yield running
+
+
+@pytest.fixture
+def here(monkeypatch):
+    """Runs train inside the test's process, which spares each one TensorFlow's start."""
+    in_process(monkeypatch)
+
+
+@pytest.fixture(scope="session")
+def smoke(tmp_path_factory):
+    """A folder with a smoke Table 5 of two seeds, its records and its runs."""
+    root = tmp_path_factory.mktemp("中文 folder")
+    with pytest.MonkeyPatch.context() as patch:
+        in_process(patch)
+        rows = "rows=[as,cas_avg,frequency,random]"
+        assert main(["table5", "profile=smoke", "seeds=[1,2]", rows, *folders(root)]) == 0
+    return root

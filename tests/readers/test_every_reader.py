@@ -1,0 +1,93 @@
+"""The one test that every model in `conf/model/` passes."""
+
+from pathlib import Path
+
+import keras
+import numpy as np
+import pytest
+
+from reproduce._conf import CONF, group
+from reproduce._runs.execute import wire
+from reproduce._runs.loading import load_model
+from reproduce._runs.scoring import Scorer
+from reproduce._settings import Composer
+from reproduce.datasets._batches import Batcher
+from reproduce.datasets._options import QuestionSet
+from reproduce.datasets._store import in_memory
+from reproduce.datasets._vocabulary import Vocabulary
+from reproduce.models import _steps, recurrent
+from reproduce.models._adam import Adam
+from tests.helpers import made_up
+from tests.readers.tools import close, randomise
+
+# The baselines have no weights, and BERT has test_bert.py.
+NAMES = sorted(set(group("model", [CONF])) - {"random", "frequency", "word_distance", "mcr2_bert"})
+
+
+def prepared(name, *overrides):
+    settings = Composer().settings(["profile=smoke", f"model={name}", *overrides])
+    made = made_up(640, candidates=True)
+    longer = [type(q)(q.document, [*q.query, "."], q.answer, q.candidates) for q in made[::2]]
+    questions = QuestionSet(in_memory([*longer, *made[1::2]]), False)
+    vocabulary = Vocabulary.of(questions, None, False, settings.model.embedding.size, 1)
+    keras.utils.set_random_seed(1)
+    model = wire(settings.model, len(vocabulary))
+    # Vectors of GloVe's scale, which a frozen table cannot learn.
+    table = model.get_layer("embedding").table
+    table.assign(np.random.default_rng(0).normal(0, 0.5, table.shape))
+    return model, Batcher(questions, vocabulary, model.input)
+
+
+def eager(model, batch):
+    return keras.ops.convert_to_numpy(model({name: batch[name] for name in model.input})["scores"])
+
+
+@pytest.mark.parametrize("name", NAMES)
+def test_reader(name, monkeypatch):
+    model, batcher = prepared(name)
+    train = _steps.training_step(model, Adam(model.trainable_weights, 5.0, False))
+    score, rng = _steps.scoring_step(model, ["scores"]), np.random.default_rng(0)
+
+    before = [weight.numpy().copy() for weight in model.trainable_weights]
+    train(batcher.for_training(np.arange(300, 332), rng), 0.005)
+    pairs = zip(model.trainable_weights, before, strict=True)
+    assert not [w.path for w, old in pairs if (w.numpy() == old).all()], "these have no gradient"
+
+    for _ in range(300):
+        train(batcher.for_training(rng.choice(540, 32), rng), 0.005)
+    assert Scorer(batcher, score).score(np.arange(540, 640)).accuracy > 70  # guessing earns 26
+
+    randomise(model, 0.3)
+    chosen = [0, 1, 2, 3, 400, 401, 402]
+    batch = batcher.for_scoring(chosen)
+    assert not any(batch[f"{part}_mask"].all() for part in ("document", "query", "option"))
+    together = score(batch)["scores"]
+    for row, index in enumerate(chosen):
+        alone = score(batcher.for_scoring([index]))["scores"][0]
+        close(together[row, : len(alone)], alone, 2e-4)
+        assert np.exp(together[row, len(alone) :]).sum() == 0
+
+    order = np.roll(np.arange(together.shape[1]), 2)
+    moved = batch | {key: batch[key][:, order] for key in ("mentions", "option_mask")}
+    close(score(moved)["scores"], together[:, order], 2e-4)
+
+    # Saved on the tuned path, and loaded on the one that a GPU takes.
+    model.save("model.keras")
+    monkeypatch.setattr(recurrent, "tuned_path_applies", lambda: False)
+    close(eager(load_model(Path("model.keras")), batch), together, 2e-4)
+
+
+@pytest.mark.skipif(keras.backend.backend() != "tensorflow", reason="only TensorFlow traces")
+def test_new_lengths_cause_no_tracing_and_steps_keep_no_memory(monkeypatch):
+    import psutil
+
+    model, batcher = prepared("cas_avg")
+    traces, loss = [], _steps.loss
+    monkeypatch.setattr(_steps, "loss", lambda *given: traces.append(1) or loss(*given))
+    train = _steps.training_step(model, Adam(model.trainable_weights, 5.0, False))
+    rng, used = np.random.default_rng(0), []
+    for step in range(600):
+        train(batcher.for_training(rng.choice(640, 1 + step % 40), rng), 0.001)
+        used.append(psutil.Process().memory_info().rss)
+    assert len(traces) == 1
+    assert used[-1] - used[100] < 20e6

@@ -1,0 +1,43 @@
+import numpy as np
+from keras import ops
+
+RNG = np.random.default_rng(0)
+
+
+def normal(*shape):
+    return RNG.normal(size=shape).astype("float32")
+
+
+def mask_of(lengths):
+    return np.arange(max(lengths)) < np.array(lengths)[:, None]
+
+
+def softmax(scores, axis=-1):
+    weights = np.exp(scores - scores.max(axis, keepdims=True))
+    return weights / weights.sum(axis, keepdims=True)
+
+
+def sigmoid(x):
+    return 1 / (1 + np.exp(-x))
+
+
+def randomise(layer, scale=0.5):
+    """Fresh biases are zero, which would hide padding that leaks."""
+    layer.set_weights([scale * normal(*weight.shape) for weight in layer.get_weights()])
+
+
+def close(found, expected, tolerance=2e-5):
+    found = found if isinstance(found, np.ndarray) else ops.convert_to_numpy(found)
+    np.testing.assert_allclose(found, expected, rtol=tolerance * 10, atol=tolerance)
+
+
+def numpy_gru(inputs, kernel, recurrent, bias, state):
+    """cuDNN's form: the reset gate acts after the recurrent product."""
+    states = []
+    for x in inputs:
+        xz, xr, xn = np.split(x @ kernel + bias[0], 3)
+        hz, hr, hn = np.split(state @ recurrent + bias[1], 3)
+        z = sigmoid(xz + hz)
+        state = z * state + (1 - z) * np.tanh(xn + sigmoid(xr + hr) * hn)
+        states.append(state)
+    return np.array(states)
