@@ -30,6 +30,8 @@ _DAMAGE = (
     zlib.error,
     EOFError,
 )
+# What zipfile raises besides, on damaged offsets, names and flags.
+_ZIP_DAMAGE = (OSError, ValueError, RuntimeError)
 
 
 def split_archive(path: Path) -> tuple[Path, str | None]:
@@ -43,10 +45,10 @@ def split_archive(path: Path) -> tuple[Path, str | None]:
 
 
 @contextmanager
-def _intact(path: Path) -> Iterator[None]:
+def _intact(path: Path, *also: type[Exception]) -> Iterator[None]:
     try:
         yield
-    except _DAMAGE as error:
+    except (*_DAMAGE, *also) as error:
         raise InputError(
             f"{path} is cut off, damaged or not an archive. Delete it and fetch it again."
         ) from error
@@ -56,7 +58,11 @@ def members(archive: Path) -> Iterator[tuple[str, IO[bytes]]]:
     """Each plain file of an archive, in stored order. Read one before asking for the next."""
     with _intact(archive):
         if archive.suffix == ".zip":
-            with zipfile.ZipFile(archive) as zipped:
+            with (
+                archive.open("rb") as file,
+                _intact(archive, *_ZIP_DAMAGE),
+                zipfile.ZipFile(file) as zipped,
+            ):
                 for name in zipped.namelist():
                     if not name.endswith("/"):
                         with zipped.open(name) as stream:

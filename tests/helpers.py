@@ -37,6 +37,12 @@ def environment(**more):
     return os.environ | {"PYTHONPATH": str(ROOT)} | more
 
 
+def starting_with(code, **more):
+    """An environment in which every Python process runs `code` first."""
+    hooks = write("hooks/sitecustomize.py", code).parent.absolute()
+    return environment(PYTHONPATH=f"{hooks}{os.pathsep}{ROOT}", **more)
+
+
 def start(*arguments, **options):
     """The command line in a process group of its own."""
     pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE, "text": True}

@@ -1,3 +1,4 @@
 # @package _global_
 # Baselines that are scored without training.
 model: {}
+dataset: {lowercase: false}  # they count words as written: "Rose" is not "rose"

@@ -31,7 +31,7 @@ def _parse(row: Any) -> Question:
     if not isinstance(row, dict):
         raise ValueError("expected a JSON object")
     for key in row:
-        meant = get_close_matches(key.lower(), _KEYS, n=1, cutoff=0.85)
+        meant = get_close_matches(key.lower(), _KEYS, n=1, cutoff=0.8)
         if meant and meant[0] not in row:
             raise ValueError(f"unknown key '{key}'; did you mean '{meant[0]}'?")
     document, query = (split_tokens(" ".join(_strings(row, key))) for key in _KEYS[:2])

@@ -27,7 +27,7 @@ NAMES = sorted(set(group("model", [CONF])) - {"random", "frequency", "word_dista
 def prepared(name, *overrides):
     settings = Composer().settings(["profile=smoke", f"model={name}", *overrides])
     made = made_up(640, candidates=True)
-    longer = [type(q)(q.document, [*q.query, "."], q.answer, q.candidates) for q in made[::2]]
+    longer = [type(q)(q.document, [".", *q.query, "."], q.answer, q.candidates) for q in made[::2]]
     questions = QuestionSet(in_memory([*longer, *made[1::2]]), False)
     vocabulary = Vocabulary.of(questions, None, False, settings.model.embedding.size, 1)
     keras.utils.set_random_seed(1)
@@ -49,7 +49,7 @@ def test_reader(name, monkeypatch):
     score, rng = _steps.scoring_step(model, ["scores"]), np.random.default_rng(0)
 
     before = [weight.numpy().copy() for weight in model.trainable_weights]
-    train(batcher.for_training(np.arange(300, 332), rng), 0.005)
+    train(batcher.for_training(np.arange(304, 336), rng), 0.005)
     pairs = zip(model.trainable_weights, before, strict=True)
     assert not [w.path for w, old in pairs if (w.numpy() == old).all()], "these have no gradient"
 

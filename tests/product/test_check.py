@@ -1,0 +1,145 @@
+"""`check`, the claims and the report."""
+
+import json
+import shutil
+from pathlib import Path
+
+import pytest
+
+from reproduce._tables import check, claims
+from reproduce._tables.files import read_table, write_table
+from tests.helpers import ROOT, need_package, read_json
+
+TABLE = Path("results/smoke/table5.json")
+
+
+@pytest.fixture
+def copied(smoke):
+    shutil.copytree(smoke / "results", "results")
+
+
+def edit(path, change):
+    content = read_json(path)
+    change(content)
+    path.write_text(json.dumps(content))
+
+
+def first_run():
+    return TABLE.parent / f"records/{read_json(TABLE)['cells'][0]['runs'][0]}.json"
+
+
+def with_a_new_checksum():
+    table = read_table(TABLE)
+    table["cells"][0]["accuracy"] -= 1
+    write_table(TABLE.parent, table)
+
+
+def lower_accuracy(record):
+    for scored in record["sets"].values():
+        scored["accuracy"] -= 1
+
+
+@pytest.mark.parametrize(
+    ("fault", "why"),
+    [
+        (lambda: edit(TABLE, lambda table: table["cells"][0].update(comparable="full")), "edited"),
+        (with_a_new_checksum, "disagrees with its runs' records"),
+        (lambda: TABLE.with_suffix(".md").write_text("99.9"), "disagrees with the JSON"),
+        (lambda: first_run().unlink(), "is missing"),
+        (lambda: edit(first_run(), lower_accuracy), "not the mean of its credits"),
+        (lambda: edit(first_run(), lambda record: record.update(seed=9)), "not those of run"),
+        (lambda: TABLE.write_text("{"), "damaged"),
+    ],
+)
+def test_an_edited_result_fails(fault, why, copied, cli):
+    assert cli("check").status == 0
+    fault()
+    failed = cli("check")
+    assert failed.status == 1 and why in failed.out
+
+
+def test_missing_results_never_pass(cli, here):
+    assert cli("check").status == 1
+    assert "required, but missing" in cli("check", "profile=demo").out
+    need_package("snownlp")
+    assert cli("table5", "profile=demo", "rows=[frequency]").status == 0
+    partial = cli("check")
+    assert partial.status == 1 and "as pd_test: required, but missing" in partial.out
+
+
+def cell(accuracy, comparable="full", **more):
+    """One standard error is 1, so with one seed the tolerance is 2 * sqrt(1 + 2 * 0.25)."""
+    figures = {"accuracy": accuracy, "interval": [accuracy - 1.96, accuracy + 1.96], "set": "a"}
+    return (
+        figures
+        | {"by_seed": [accuracy], "seeds": [1], "paper": 60, "comparable": comparable}
+        | more
+    )
+
+
+@pytest.mark.parametrize(
+    ("ours", "band", "verdict", "why"),
+    [
+        (cell(57.6), None, check.PASS, "reproduced"),
+        (cell(57.5), None, check.FAIL, "below it"),
+        (cell(66), None, check.FAIL, "leak"),
+        (cell(60, "same_test"), [-5, 3], check.PASS, "reaches it within noise"),
+        (cell(56, "same_test"), [-5, 3], check.PASS, "does not reach it"),
+        (cell(54, "same_test"), [-5, 3], check.FAIL, "outside its band"),
+        (cell(60, "same_test"), None, check.UNJUDGED, "no band"),
+        (cell(70, "same_test"), None, check.FAIL, "leak"),
+        (cell(60, "no"), [-5, 3], check.UNJUDGED, "another evaluation set"),
+    ],
+)
+def test_against_the_paper(ours, band, verdict, why):
+    found, text = check._against_paper(ours, band)
+    assert found == verdict and why in text
+    assert ("reproduced" in text) == (why == "reproduced")
+
+
+@pytest.mark.parametrize(
+    ("ours", "verdict"),
+    [
+        (cell(38), check.PASS),
+        (cell(37), check.FAIL),
+        (cell(46), check.FAIL),
+        (cell(39.9, seeds=[]), check.FAIL),
+        (cell(20, set="b"), check.UNJUDGED),
+    ],
+)
+def test_against_the_committed_figure(ours, verdict):
+    assert check._against_committed(ours, cell(40))[0] == verdict
+
+
+@pytest.mark.parametrize(
+    ("interval", "by_seed", "verdict"),
+    [
+        ([1, 3], [[42], [40]], claims.SUPPORTED),
+        ([-3, -1], [[40, 40.1], [42, 42.1]], claims.CONTRADICTED),
+        ([-1, 5], [[42], [40]], claims.UNDECIDED),
+        ([1, 3], [[38, 46], [39, 41]], claims.UNDECIDED),
+    ],
+)
+def test_a_claim_needs_to_beat_both_kinds_of_noise(interval, by_seed, verdict):
+    test = {"difference": sum(interval) / 2, "interval": interval, "by_seed": by_seed}
+    assert claims.verdict(test) == verdict
+
+
+def test_the_report_is_drawn_from_the_records(copied, cli):
+    edit(TABLE, lambda table: table["cells"][0].update(accuracy=12.3))
+    assert cli("report").status == 0
+    page = Path("results/README.md").read_text("utf-8")
+    assert "12.3" not in page
+    assert "CAS Reader (avg) minus AS Reader" in page and "it needs mcr2-table2" in page
+    for picture in ("table5-curves.png", "against-papers.png"):
+        assert picture in page and Path("results/smoke", picture).stat().st_size > 5000
+
+
+def test_the_committed_results_pass_and_their_page_is_current(cli):
+    skipped = shutil.ignore_patterns("demo", "smoke", "own")
+    shutil.copytree(ROOT / "results", "results", ignore=skipped)
+    checked = cli("check")
+    assert checked.status == 0, checked.out
+    page = Path("results/README.md").read_text("utf-8")
+    assert cli("report").status == 0
+    assert Path("results/README.md").read_text("utf-8") == page

@@ -1,0 +1,67 @@
+"""Hydra's launchers, and runs that fail beside others."""
+
+import re
+from pathlib import Path
+
+import pytest
+
+from reproduce._runs import worker
+from tests.helpers import cells, folders, need_package, read_json, run
+
+SHORT = ["profile=smoke", "training.max_steps=20"]
+
+
+def weights(root):
+    found = map(read_json, Path(root).glob("runs/*/run.json"))
+    return {about["seed"]: about["weights"] for about in found}
+
+
+def test_a_seed_gives_the_same_run_under_each_launcher():
+    need_package("hydra-submitit-launcher")
+    swept = run("train", "-m", *SHORT, "seed=1,2", "hydra/launcher=joblib", *folders(Path("甲 a")))
+    assert swept.status == 0, swept.err
+    ranked = [float(score) for score in re.findall(r"seed=\d +([\d.]+)", swept.out)]
+    assert len(ranked) == 2 and ranked == sorted(ranked, reverse=True)
+    first = weights("甲 a")
+    assert first[1] != first[2]
+
+    cluster = ["rows=[cas_avg]", "seed=2", "hydra/launcher=submitit_local", *folders(Path("乙 b"))]
+    assert run("table5", *SHORT, *cluster).status == 0
+    assert weights("乙 b") == {2: first[2]}
+    alone = run("train", *SHORT, "seed=1")
+    assert weights(".") == {1: first[1]}
+    assert Path("甲 a/runs", Path(alone.out.splitlines()[-1]).name).is_dir()
+    # No library speaks: each line is a count of runs, or about this one.
+    assert all(line.startswith(("Runs: ", "cas_avg on pd")) for line in alone.err.splitlines())
+
+
+def test_a_run_that_goes_nan_stops_no_other(cli, here):
+    done = cli("table5", *SHORT, "rows=[as,frequency]", "training.learning_rate=1e38")
+    table = cells("results/smoke/table5.json")
+    failed = table["as", "pd_test"]
+    assert (done.status, failed["status"], failed["accuracy"]) == (1, "failed", None)
+    assert "NaN" in failed["reason"]
+    assert table["frequency", "pd_test"]["status"] == "measured"
+    assert cli("check").status == 1
+
+
+def test_parallel_runs_get_a_gpu_each(monkeypatch, tmp_path):
+    monkeypatch.setenv("CUDA_VISIBLE_DEVICES", "3,5")
+    sweep = worker.Sweep(tmp_path, at_once=2)
+    with worker._share_of_machine(sweep) as first:
+        with worker._share_of_machine(sweep) as second:
+            assert [given["CUDA_VISIBLE_DEVICES"] for given in (first, second)] == ["3", "5"]
+        with worker._share_of_machine(sweep) as third:
+            assert third == second
+
+
+def test_tensorboard_gets_the_learning_curve(cli, here):
+    need_package("tensorboard")
+    from tensorboard.backend.event_processing.event_accumulator import EventAccumulator
+
+    folder = Path(cli("train", *SHORT, "tensorboard=true").out.splitlines()[-1])
+    (event,) = EventAccumulator(str(folder / "tensorboard")).Reload().Tensors("valid")
+    (point,) = read_json(folder / "run.json")["curve"]
+    from tensorboard.util.tensor_util import make_ndarray
+
+    assert (event.step, make_ndarray(event.tensor_proto)) == (20, pytest.approx(point["valid"]))
