@@ -80,7 +80,7 @@ class Composer:
         search_path = create_config_search_path("pkg://reproduce.conf")
         self.folders = folders(config_dir)
         for own in self.folders[1:]:
-            search_path.append("command-line", f"file://{own}")
+            search_path.prepend("command-line", f"file://{own}", "main")
         self.loader = ConfigLoaderImpl(search_path)
 
     def options(self, group: str) -> list[str]:
@@ -112,6 +112,8 @@ class Composer:
             settings = cast(Settings, OmegaConf.to_object(OmegaConf.merge(Settings, own)))
         except OmegaConfBaseException as error:
             raise plain_error(error) from None
+        splits = settings.dataset.splits
+        settings.dataset.splits = {name: s for name, s in splits.items() if s.path or s.source}
         settings.data_dir = settings.data_dir or default_data_dir()
         self._refuse_bad_values(settings, overrides)
         return settings
@@ -167,10 +169,9 @@ class Composer:
 
 
 def _may_add(override: Override) -> bool:
-    """`+key=value` may add a split, a source or a launcher's option. Anything else is a typo."""
-    open_ended = ("dataset.splits.", "sources.", "hydra.")
+    """`+key=value` may add a launcher's option. Anything else is a typo."""
     adds = override.is_add() or override.is_force_add()
-    return adds and override.key_or_group.startswith(open_ended)
+    return adds and override.key_or_group.startswith("hydra.")
 
 
 def flatten(tree: Any, prefix: str = "") -> Iterator[tuple[str, Any]]:

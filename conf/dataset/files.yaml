@@ -6,3 +6,5 @@ splits:
     path: ???
   valid:
     path: ???
+  test:
+    path: null

@@ -79,8 +79,8 @@ def _own_files(options: Namespace, given: Sequence[str]) -> list[str]:
         overrides += ["dataset.splits.train.part=[0,0.9]", "dataset.splits.valid.part=[0.9,1]"]
     for name, path in files.items():
         if path:
-            overrides.append(literal(f"++dataset.splits.{name}.path", path.absolute()))
-            overrides.append(literal(f"++dataset.splits.{name}.encoding", options.encoding))
+            overrides.append(literal(f"dataset.splits.{name}.path", path.absolute()))
+            overrides.append(literal(f"dataset.splits.{name}.encoding", options.encoding))
     return overrides
 
 

@@ -122,7 +122,7 @@ def test_who_did_what_runs_from_xml_with_glove_or_says_what_it_needs(cli, here):
 
 
 def test_the_case_study_shows_a_question_that_only_mcr2_gets_right(cli, here):
-    assert cli("mcr2-figure4", "profile=smoke", *TINY).status == 0
+    assert cli("mcr2-figure4", "profile=smoke", "training.max_steps=30").status == 0
     table = read_json("results/smoke/mcr2-figure4.json")
     example, (ours, theirs) = table["example"], table["alone_right"]
     assert ours - theirs == round(table["cells"][0]["accuracy"] - table["cells"][1]["accuracy"])
