@@ -1,12 +1,12 @@
 """A GRU for TensorFlow on a CPU. It computes the function of `keras.layers.GRU`.
 
-Three things make it fast. The input projection leaves the time loop, and is made once for each
+Four things make it fast. The input projection leaves the time loop, and is made once for each
 distinct word. The backward pass is written out, so the loop carries only the state's gradient.
-The recurrent weights' gradient is one large product after the loop. Nothing is compiled, so
-a new length costs nothing.
+The recurrent weights' gradient is one large product after the loop. The two directions run
+side by side. Nothing is compiled, so a new length costs nothing.
 """
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from functools import partial
 from typing import Any
 
@@ -17,23 +17,60 @@ from reproduce.models.inputs import Tensor
 _HOLD = 1e4  # an update gate driven this hard is exactly 1, and passes the state on unchanged
 
 
-def gru(
-    cell: Any, table: Tensor, index: Tensor, mask: Tensor, state: Tensor, backwards: bool
-) -> Tensor:
-    """States [batch, time, units] for the inputs `table[index]`, with a `GRUCell`'s weights."""
+def bigru(
+    cells: Sequence[Any], vectors: Tensor, index: Tensor, mask: Tensor, firsts: Sequence[Tensor]
+) -> list[Tensor]:
+    """Each direction's states [batch, time, units], with the weights of two `GRUCell`s."""
+    if index is None:
+        table, places = tf.reshape(vectors, [-1, vectors.shape[-1]]), tf.range(tf.size(mask))
+    else:
+        used, places = tf.unique(tf.reshape(index, [-1]))
+        table = tf.gather(vectors, used)
+    # [time, batch]. Padding points one past the table.
+    rows = tf.transpose(tf.where(mask, tf.reshape(places, tf.shape(mask)), tf.shape(table)[0]))
+
+    @tf.custom_gradient
+    def both(*tensors: Tensor) -> tuple[list[Tensor], Callable[..., list[Tensor]]]:
+        given = _in_turn(tensors)
+        ahead, ahead_gradient = _scan(rows, False, *given[:4])
+        back, back_gradient = _scan(rows, True, *given[4:])
+
+        def gradient(*d_states: Tensor) -> list[Tensor]:
+            d_ahead, d_back = _in_turn(d_states)
+            return _in_turn([*ahead_gradient(d_ahead), *back_gradient(d_back)])
+
+        return _in_turn([ahead, back]), gradient
+
+    forward, backward = ([*_projected(table, c), h] for c, h in zip(cells, firsts, strict=True))
+    return [tf.transpose(states, [1, 0, 2]) for states in both(*forward, *backward)]
+
+
+def _in_turn(tensors: Sequence[Tensor]) -> list[Tensor]:
+    """The same tensors, once those of the previous call are ready.
+
+    One Bi-GRU then has both cores at a time. Otherwise a core may take the query's two
+    directions while half of the document's work waits.
+    """
+    if tf.executing_eagerly():
+        return list(tensors)
+    graph = tf.compat.v1.get_default_graph()
+    previous = graph.get_collection_ref(f"turns of {id(graph)}")
+    with tf.control_dependencies(previous):
+        previous[:] = map(tf.identity, tensors)
+    return list(previous)
+
+
+def _projected(table: Tensor, cell: Any) -> tuple[Tensor, Tensor, Tensor]:
+    """What each row adds to the recurrent product and after the reset gate, with one more row
+    for padding; and the recurrent weights.
+    """
     units = cell.units
     input_bias, recurrent_bias = tf.unstack(tf.convert_to_tensor(cell.bias))
     projected = tf.nn.bias_add(tf.matmul(table, cell.kernel), input_bias)
-    # `gates` is added to the recurrent product, and `candidate` after the reset gate.
-    # Each gets one more row, at which padding points.
     gates, candidate = tf.split(projected, [2 * units, units], axis=1)
     gates = tf.nn.bias_add(tf.pad(gates, [[0, 0], [0, units]]), recurrent_bias)
     gates = tf.concat([gates, [[_HOLD] * units + [0.0] * 2 * units]], axis=0)
-    candidate = tf.pad(candidate, [[0, 1], [0, 0]])
-    rows = tf.transpose(tf.where(mask, index, tf.shape(table)[0]))
-    scan = tf.custom_gradient(lambda *tensors: _scan(rows, backwards, *tensors))
-    states = scan(gates, candidate, tf.convert_to_tensor(cell.recurrent_kernel), state)
-    return tf.transpose(states, [1, 0, 2])
+    return gates, tf.pad(candidate, [[0, 1], [0, 0]]), tf.convert_to_tensor(cell.recurrent_kernel)
 
 
 def _scan(

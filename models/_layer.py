@@ -20,7 +20,10 @@ def dot(left: Tensor, right: Tensor) -> Tensor:
     if keras.backend.backend() == "tensorflow":
         import tensorflow as tf
 
-        return tf.matmul(left, right, transpose_b=True)  # no transposed copy, in either pass
+        # No transposed copy in either pass, and half of the batch for each of two cores.
+        sizes = [tf.shape(left)[0] // 2, -1]
+        halves = zip(tf.split(left, sizes), tf.split(right, sizes), strict=True)
+        return tf.concat([tf.matmul(*half, transpose_b=True) for half in halves], axis=0)
     return ops.matmul(left, ops.swapaxes(right, 1, 2))
 
 

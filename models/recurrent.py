@@ -79,16 +79,9 @@ class BiGRU(keras.layers.Layer):
         return ops.concatenate(run(vectors, real, index, ops.split(state, 2, axis=1)), axis=-1)
 
     def _tuned(self, vectors: Tensor, real: Tensor, index: Tensor, states: Tensor) -> list[Tensor]:
-        from reproduce.models._fast_gru import gru
+        from reproduce.models._fast_gru import bigru
 
-        if index is None:
-            vectors = ops.reshape(vectors, (-1, vectors.shape[-1]))
-            index = ops.reshape(ops.arange(ops.size(real), dtype="int32"), ops.shape(real))
-        index = ops.cast(index, "int32")
-        return [
-            gru(self.forward_gru.cell, vectors, index, real, states[0], backwards=False),
-            gru(self.backward_gru.cell, vectors, index, real, states[1], backwards=True),
-        ]
+        return bigru([self.forward_gru.cell, self.backward_gru.cell], vectors, index, real, states)
 
     def _portable(
         self, vectors: Tensor, real: Tensor, index: Tensor, states: Tensor

@@ -27,7 +27,7 @@ class Timed:
 
 
 def hold(contenders: Mapping[str, tuple[str, Workload]], tasks: Sequence[str]) -> dict[str, Timed]:
-    """Time each (module, workload). Two untimed steps come first, on the longest and shortest."""
+    """Time each (module, workload). One untimed pass lets each trace its steps and grow its heap."""
     with ExitStack() as stack:
         pools = {
             name: stack.enter_context(ProcessPoolExecutor(1, get_context("spawn")))
@@ -37,11 +37,11 @@ def hold(contenders: Mapping[str, tuple[str, Workload]], tasks: Sequence[str]) -
         timed = {name: future.result() for name, future in starting.items()}
         rounds = min(len(load.batches) for _, load in contenders.values())
         for task in tasks:
-            for turn, at in enumerate([-1, 0, *range(rounds)]):
+            for turn, at in enumerate([*reversed(range(rounds)), *range(rounds)]):
                 for name, (_, load) in contenders.items():
                     time.sleep(_PAUSE)
                     seconds = pools[name].submit(_time, task, load.batches[at]).result()
-                    if turn >= 2:
+                    if turn >= rounds:
                         timed[name].seconds.setdefault(task, []).append(seconds)
         for name, pool in pools.items():
             timed[name].peak_megabytes = pool.submit(_peak).result()

@@ -17,4 +17,4 @@ dataset:
     test:
       <<: *corpus
       build: {recipe: chinese, span: [0.95, 1.0], max_tokens: 100, per_sentence: 2}
-training: {epochs: 1, max_steps: 1200, learning_rate: 0.01, validations_per_epoch: 2}
+training: {epochs: 1, max_steps: 800, learning_rate: 0.01, validations_per_epoch: 2}
