@@ -4,6 +4,7 @@ import hashlib
 import io
 import json
 import os
+import re
 import subprocess
 import sys
 import tarfile
@@ -55,6 +56,21 @@ def run(*arguments, stdin="", **options):
     out, err = process.communicate(stdin, timeout=600)
     assert "Traceback" not in err, err
     return Outcome(process.returncode, out, err)
+
+
+def code_blocks(page, language):
+    """A page's code blocks, each with the file name that stands before it, if any."""
+    pattern = rf"(?:`([^`\n]+)`:\n\n)?```{language}\n(.*?)```"
+    return re.findall(pattern, (ROOT / page).read_text("utf-8"), re.DOTALL)
+
+
+def shell(commands):
+    """Run commands as a user would type them. Returns what they print."""
+    path = f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}"
+    bash = ["bash", "-e", "-o", "pipefail", "-c", commands]
+    done = subprocess.run(bash, env=environment(PATH=path), capture_output=True, text=True)
+    assert done.returncode == 0, done.stderr
+    return done.stdout
 
 
 def in_process(patch):

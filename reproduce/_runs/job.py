@@ -1,8 +1,10 @@
 """A run that is ready to start, and the hash that names it."""
 
+import hashlib
 import shlex
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import asdict, dataclass
+from importlib.util import find_spec
 from pathlib import Path
 from typing import Any
 
@@ -11,7 +13,7 @@ from reproduce._data import Data, Prepared
 from reproduce._runs import bert
 from reproduce._runs.limits import check_limits
 from reproduce._runs.records import run_id
-from reproduce._schema import Settings
+from reproduce._schema import Model, Settings
 from reproduce._stored import Json
 from reproduce.datasets._errors import InputError
 
@@ -27,11 +29,12 @@ class Job:
     inputs: dict[str, Prepared]  # what the weights depend on: `train` and `valid`
     scored: dict[str, Prepared]
     vectors: tuple[Path, str] | None
+    code: dict[str, str]  # a digest of each module of the user's that the model names
 
     @property
     def identity(self) -> Json:
         """All that decides the weights. Test sets, paths and launchers are not part of it."""
-        data = {name: prepared.digest for name, prepared in self.inputs.items()}
+        data = {name: prepared.digest for name, prepared in self.inputs.items()} | self.code
         if self.vectors:
             data["vectors"] = self.vectors[1]
         seed = None if self.settings.model.baseline else self.settings.seed
@@ -107,6 +110,7 @@ def make_job(
     trains = not settings.model.baseline
     if bert.is_used(settings.model.encoder):
         bert.require_available(settings.model.encoder["preset"], settings.offline)
+    code = dict(_own_code(settings.model))
     inputs = {name: data.split(settings, name) for name in ("train", "valid") if trains}
     sets = {name: data.split(settings, name) for name in scored}
     for name, prepared in (inputs | sets).items():
@@ -114,4 +118,24 @@ def make_job(
         check_limits(store, asdict(settings.model), where)
         if name == "train" and store.rows["usable"].sum() <= (settings.training.holdout or 0):
             raise InputError(f"{where} leaves no question whose answer is in its document.")
-    return Job(settings, list(overrides), inputs, sets, data.vectors(settings) if trains else None)
+    vectors = data.vectors(settings) if trains else None
+    return Job(settings, list(overrides), inputs, sets, vectors, code)
+
+
+def _own_code(model: Model) -> Iterator[tuple[str, str]]:
+    """An edit to a user's encoder or head must make a new run, as a changed setting does."""
+    for part in () if model.baseline else ("encoder", "head"):
+        target = str(getattr(model, part).get("_target_"))
+        if target.startswith("reproduce."):
+            continue
+        try:
+            spec = find_spec(target.rpartition(".")[0])
+        except (ImportError, ValueError):
+            spec = None
+        if not spec or not spec.origin:
+            raise InputError(
+                f"model.{part}._target_ is '{target}', which names no function in a module "
+                "that is installed or in --config-dir."
+            )
+        source = Path(spec.origin).read_bytes().splitlines()
+        yield part, hashlib.sha256(b"\n".join(source)).hexdigest()[:16]

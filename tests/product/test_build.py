@@ -10,7 +10,7 @@ import pytest
 
 from reproduce import read_questions
 from reproduce.datasets import _tagging
-from tests.helpers import peoples_daily, read_json, run, untagged, write
+from tests.helpers import code_blocks, peoples_daily, read_json, shell, untagged, write
 
 ONE = ["--jobs", 1]
 
@@ -35,20 +35,18 @@ def built(folder="questions"):
     return {path.stem: list(read_questions(path)) for path in Path(folder).glob("[tv]*")}
 
 
-def test_raw_chinese_becomes_an_answer_in_three_commands(cli, here):
+def test_raw_chinese_becomes_an_answer_by_the_readmes_commands():
     need("zh_core_web_sm")
-    assert run("build", articles("新闻 稿", 12), "--jobs", 2).status == 0
-    source = "".join(map(untagged, peoples_daily(96)))
+    articles("articles", 10)
+    (commands,) = (code for _, code in code_blocks("README.md", "sh") if " build " in code)
+    (answer,) = (line for line in shell(commands).splitlines() if line.startswith("{"))
+    assert {"学生", "图书馆", "老师"} <= set(json.loads(answer)["scores"])
+    assert "Top answers" in Path("explain.html").read_text("utf-8")
+    source = "".join(map(untagged, peoples_daily(80)))
     splits = built()
     assert all(filled(q) in source and q.answer in q.document for s in splits.values() for q in s)
     train, valid, test = ({*map(filled, splits[name])} for name in ("train", "valid", "test"))
     assert valid and test and not train & (valid | test)
-
-    trained = cli("train", "--train", "questions", "training.max_steps=5")
-    assert trained.status == 0, trained.err
-    passage = write("passage.txt", "学生在图书馆看书。老师也来到了___。")
-    found = json.loads(cli("predict", trained.out.splitlines()[-1], passage).out)
-    assert {"学生", "图书馆", "老师"} <= set(found["scores"])
 
 
 def test_segmented_text_keeps_its_words(cli):
