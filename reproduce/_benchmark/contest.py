@@ -27,7 +27,7 @@ class Timed:
 
 
 def hold(contenders: Mapping[str, tuple[str, Workload]], tasks: Sequence[str]) -> dict[str, Timed]:
-    """Time each (module, workload). One untimed pass lets each trace its steps and grow its heap."""
+    """Time each (module, workload). An untimed pass lets each trace and grow its heap."""
     with ExitStack() as stack:
         pools = {
             name: stack.enter_context(ProcessPoolExecutor(1, get_context("spawn")))

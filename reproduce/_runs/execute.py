@@ -6,6 +6,7 @@ import shutil
 from collections.abc import Callable
 from dataclasses import asdict
 from functools import partial
+from importlib import import_module
 from typing import Any
 
 import numpy as np
@@ -154,6 +155,10 @@ def _train(job: Job, check_stop: Callable[[], None], bar: bool) -> Json:
 
 
 def trained(job: Job) -> Run:
+    """The job's own run. The modules that the user's settings name register their layers."""
+    for part in job.code:
+        _backend.import_quietly()
+        import_module(getattr(job.settings.model, part)["_target_"].rpartition(".")[0])
     encoder = job.settings.model.encoder
     vectors = encoder["preset"] if bert.is_used(encoder) else job.vectors and job.vectors[0]
     return Run(job.folder, vectors, cache_dir(job.settings))
