@@ -44,7 +44,14 @@ def launch(jobs: Sequence[Job], composer: Composer, overrides: Sequence[str]) ->
     )
     # The jobs are resolved already. A launcher needs only to tell them apart, here by `seed`.
     with on_signal(sweep.stop):
-        returns = launcher.launch([[runs_dir, f"seed={i}"] for i in range(len(jobs))], 0)
+        try:
+            returns = launcher.launch([[runs_dir, f"seed={i}"] for i in range(len(jobs))], 0)
+        except RuntimeError as error:  # no cluster, a refused job, or one lost with its node
+            cause = " ".join(str(error).split())[:400]
+            raise OSError(
+                f"The launcher failed: {cause} Runs that it sent may still be going, with logs "
+                f"in {folder}. The same command takes them up."
+            ) from error
     if sweep.stopping():
         raise KeyboardInterrupt
     outcomes = zip(jobs, (done.return_value for done in returns), strict=True)

@@ -35,6 +35,13 @@ def test_a_seed_gives_the_same_run_under_each_launcher():
     assert all(line.startswith(("Runs: ", "cas_avg on pd")) for line in alone.err.splitlines())
 
 
+def test_a_launcher_that_fails_says_why(cli, monkeypatch):
+    need_package("hydra-submitit-launcher")
+    monkeypatch.setenv("PATH", "")
+    failed = cli("train", *SHORT, "hydra/launcher=submitit_slurm")
+    assert failed.status == 1 and "The launcher failed" in failed.err and "srun" in failed.err
+
+
 def test_a_run_that_goes_nan_stops_no_other(cli, here):
     done = cli("table5", *SHORT, "rows=[as,frequency]", "training.learning_rate=1e38")
     table = cells("results/smoke/table5.json")
