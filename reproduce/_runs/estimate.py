@@ -12,6 +12,7 @@ from reproduce._runs.schedule import Schedule, training_questions
 # A step reaches about this share of the rate of a large product, less in small layers.
 _EFFICIENCY = 0.45
 _SMALL_LAYER = 64  # hidden units at which element-wise work costs as much as the products
+_START, _TIME_STEP = 15.0, 1e-4  # seconds: to start and score; for each turn of a time loop
 _BERT_TOKEN = 3e8  # operations for one word, in BERT base
 
 
@@ -46,4 +47,4 @@ def seconds(job: Job) -> float:
     # Two directions, three gates, two operations a weight, and a backward pass twice the forward.
     inputs = 3 * hidden + 10 * hidden if deep else hidden + settings.model.embedding.size / 5
     each = 36 * (hidden + _SMALL_LAYER) * inputs * tokens * settings.training.batch_size
-    return float(steps * each / (_EFFICIENCY * rate))
+    return float(_START + steps * (each / (_EFFICIENCY * rate) + tokens * _TIME_STEP))
