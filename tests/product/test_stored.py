@@ -1,0 +1,47 @@
+"""Files of each stored version must keep opening. Never make `tests/stored/` again: add to it."""
+
+import json
+import shutil
+from pathlib import Path
+
+import pytest
+
+from reproduce import InputError, load_run
+from tests.helpers import ROOT, made_up, read_json, write
+
+RUN = Path("runs/9d2129cdb151")
+SIZES = ["dataset.cas.embedding=4", "dataset.cas.hidden=4"]
+SETTINGS = ["profile=smoke", *SIZES, "training.max_steps=50", "training.validations_per_epoch=2"]
+
+
+@pytest.fixture(autouse=True)
+def _version_1(_scratch):
+    shutil.copytree(ROOT / "tests/stored/1", ".", dirs_exist_ok=True)
+
+
+def test_a_run_scores_as_it_did():
+    assert load_run(RUN).accuracy(made_up(100)) == pytest.approx(26)
+
+
+def test_results_are_checked_reported_and_reused(cli):
+    assert cli("check").status == cli("report").status == 0
+    assert "1 done, 0 to do" in cli("train", *SETTINGS).err
+
+
+def test_a_checkpoint_resumes_to_the_same_curve(cli, here):
+    before = read_json(RUN / "run.json")["curve"][-1]["loss"]
+    (RUN / "run.json").unlink()
+    shutil.move("checkpoint.npz", RUN)
+    assert "resuming at step 25" in cli("train", *SETTINGS).err
+    assert read_json(RUN / "run.json")["curve"][-1]["loss"] == pytest.approx(before, abs=0.01)
+
+
+def test_built_questions_are_found_by_their_folder(cli):
+    done = cli("train", "--train", "questions", "--valid", "questions/train.pd", "dry_run=true")
+    assert "1 to do" in done.out
+
+
+def test_a_later_version_asks_for_an_upgrade():
+    write(RUN / "run.json", json.dumps(read_json(RUN / "run.json") | {"version": 99}))
+    with pytest.raises(InputError, match="Upgrade"):
+        load_run(RUN)
