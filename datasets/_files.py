@@ -37,7 +37,7 @@ _ZIP_DAMAGE = (OSError, ValueError, RuntimeError)
 def split_archive(path: Path) -> tuple[Path, str | None]:
     """The file on disk and the member inside it: None for a plain path, '' for a whole archive."""
     for outer in (path, *path.parents):
-        if outer.name.endswith(ARCHIVES) and outer.is_file():
+        if outer.name.lower().endswith(ARCHIVES) and outer.is_file():
             return outer, "/".join(path.relative_to(outer).parts)
     if not path.exists():
         raise MissingData(f"{path}: no such file or folder")
@@ -46,9 +46,10 @@ def split_archive(path: Path) -> tuple[Path, str | None]:
 
 @contextmanager
 def _intact(path: Path, *also: type[Exception]) -> Iterator[None]:
+    damage = _DAMAGE + also
     try:
         yield
-    except (*_DAMAGE, *also) as error:
+    except damage as error:
         raise InputError(
             f"{path} is cut off, damaged or not an archive. Delete it and fetch it again."
         ) from error
@@ -57,7 +58,7 @@ def _intact(path: Path, *also: type[Exception]) -> Iterator[None]:
 def members(archive: Path) -> Iterator[tuple[str, IO[bytes]]]:
     """Each plain file of an archive, in stored order. Read one before asking for the next."""
     with _intact(archive):
-        if archive.suffix == ".zip":
+        if archive.suffix.lower() == ".zip":
             with (
                 archive.open("rb") as file,
                 _intact(archive, *_ZIP_DAMAGE),
@@ -80,7 +81,7 @@ def open_binary(path: Path) -> Iterator[IO[bytes]]:
     outer, member = split_archive(path)
     with _intact(outer):
         if member is None:
-            with gzip.open(path) if path.suffix == ".gz" else path.open("rb") as plain:
+            with gzip.open(path) if path.suffix.lower() == ".gz" else path.open("rb") as plain:
                 yield plain  # type: ignore[misc]
             return
         for name, stream in members(outer):
@@ -94,15 +95,15 @@ def walk(folder: Path, suffix: str) -> Iterator[tuple[Path, bytes]]:
     """The files under a folder, by name, in the same order whether it is packed or not."""
     outer, member = split_archive(folder)
     if member is None:
-        for name in sorted(map(str, folder.rglob(f"*{suffix}"))):
-            if _visible(name) and os.path.isfile(name):
+        for name in sorted(map(str, folder.rglob("*"))):
+            if _is_a(suffix, name) and os.path.isfile(name):
                 yield Path(name), Path(name).read_bytes()
         return
     prefix = f"{member}/" if member else ""
     with tempfile.TemporaryFile() as spool, _intact(outer):
         spans = {}
         for name, stream in members(outer):
-            if name.startswith(prefix) and name.endswith(suffix) and _visible(name):
+            if name.startswith(prefix) and _is_a(suffix, name):
                 spans[name] = spool.tell(), spool.write(stream.read())
         for name in sorted(spans):
             start, size = spans[name]
@@ -110,8 +111,8 @@ def walk(folder: Path, suffix: str) -> Iterator[tuple[Path, bytes]]:
             yield outer / name, spool.read(size)
 
 
-def _visible(name: str) -> bool:
-    return not os.path.basename(name).startswith(".")
+def _is_a(suffix: str, name: str) -> bool:
+    return name.lower().endswith(suffix) and not os.path.basename(name).startswith(".")
 
 
 def _codec(encoding: str) -> str:

@@ -7,13 +7,14 @@ from pathlib import Path
 import numpy as np
 
 from reproduce.datasets import _files
-from reproduce.datasets._errors import at_line
+from reproduce.datasets._errors import InputError, at_line
 from reproduce.datasets._vocabulary import Floats
 
 
 def read_vectors(path: Path, wanted: Container[str], width: int) -> dict[str, Floats]:
     """The rows of the wanted words. No other row stays in memory."""
     found: dict[str, Floats] = {}
+    number = 0
     for position, (number, line) in enumerate(_files.lines(path, "utf-8")):
         word = line.split(None, 1)[0]
         if position and (word not in wanted or word in found):
@@ -32,6 +33,8 @@ def read_vectors(path: Path, wanted: Container[str], width: int) -> dict[str, Fl
             raise at_line(path, number, problem)
         if word in wanted:
             found[word] = vector
+    if not number:
+        raise InputError(f"{path} is empty")
     return found
 
 

@@ -30,7 +30,7 @@ class UnknownFormat(InputError):
 
 def detect(path: Path, encoding: str) -> str:
     outer, member = _files.split_archive(path)
-    if path.is_dir() or path.suffix == cnn.SUFFIX:
+    if path.is_dir() or path.suffix.lower() == cnn.SUFFIX:
         return "cnn"
     if member is not None and _is_question_folder(outer, member):
         return "cnn"
@@ -58,7 +58,7 @@ def _is_question_folder(archive: Path, member: str) -> bool:
         if name == member:
             return False
         if not member or name.startswith(f"{member}/"):
-            if name.endswith(cnn.SUFFIX):
+            if name.lower().endswith(cnn.SUFFIX):
                 return True
             inside.append(name)
     if not inside:

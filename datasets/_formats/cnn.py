@@ -15,7 +15,7 @@ _ENTITY = re.compile(r"@entity\d+(?=\s*:)")
 
 
 def read(path: Path, encoding: str, oddities: Counter[str]) -> Iterator[Question]:
-    if path.suffix == SUFFIX:
+    if path.suffix.lower() == SUFFIX:
         yield _parse(path, _files.read_text(path, encoding))
         return
     found = False

@@ -81,6 +81,17 @@ def test_cnn_reads_alike_from_folder_and_archive():
     assert questions[1].candidates == ("@entity0", "@entity1")
 
 
+def test_an_empty_file_of_vectors_is_refused():
+    with pytest.raises(InputError, match="is empty"):
+        read_vectors(write("v.txt", "\n"), {"the"}, 2)
+
+
+def test_an_extension_may_be_in_capitals():
+    (expected,) = read_questions(write("a.question", CNN))
+    for path in (write("in/A.QUESTION", CNN), "in", write("A.ZIP", packed({"A.QUESTION": CNN}))):
+        assert list(read_questions(path)) == [expected]
+
+
 def test_ga_readers_variant_has_candidates_of_several_words():
     text = "url\n\nAda Lee met Bo\n\n@placeholder met\n\nAda Lee\n\nAda Lee\nBo\n"
     assert read("q.question", text)[0].candidates == ("Ada Lee", "Bo")

@@ -8,7 +8,7 @@ import pytest
 from reproduce._data import Data
 from reproduce._runs.job import make_job
 from reproduce._settings import Composer
-from tests.helpers import made_up, write, write_questions
+from tests.helpers import environment, made_up, run, write, write_questions
 
 
 @pytest.mark.parametrize(
@@ -67,6 +67,10 @@ def test_the_paper_profile_has_the_papers_settings():
     assert (training.learning_rate, training.clip_norm, training.batch_size) == (0.0005, 10, 32)
     assert settings.dataset.shortlist == 100_000
     assert not training.lazy_embedding and not training.disguise
+
+
+def test_output_is_utf8_in_any_locale():
+    assert "McR²" in run("--help", env=environment(PYTHONIOENCODING="ascii")).out
 
 
 def test_a_dry_run_lists_runs_and_missing_data_and_trains_nothing(cli, smoke):
