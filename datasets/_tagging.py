@@ -112,12 +112,4 @@ def _kind(token: Any) -> str:
         return " "
     if tag.startswith("NNP") or (token.ent_type_ and tag.startswith(("NN", "JJ", "CD"))):
         return "E"
-    return (
-        "N"
-        if tag.startswith("NN")
-        else "V"
-        if tag.startswith("VB")
-        else "P"
-        if tag == "IN"
-        else " "
-    )
+    return {"NN": "N", "VB": "V", "IN": "P"}.get(tag[:2], " ")

@@ -1,6 +1,7 @@
 """English text to Penn Treebank tokens, as CBT has them. Rules only: no trained model."""
 
 import re
+import unicodedata
 
 _TITLES = "Mr|Mrs|Ms|Messrs|Dr|St|Mt|Prof|Rev|Capt|Col|Gen|Lt|Sen|Rep|Gov|Jr|Sr|Co|Inc|etc|vs"
 _TOKEN = re.compile(
@@ -25,7 +26,7 @@ _CLOSERS = frozenset({"''", "'", "-RRB-", "-RSB-"})
 
 
 def tokenise(text: str) -> list[str]:
-    text = f" {text.translate(_PLAIN)} "
+    text = f" {unicodedata.normalize('NFC', text).translate(_PLAIN)} "
     tokens: list[str] = []
     for match in _TOKEN.finditer(text):
         token = match[0]

@@ -38,9 +38,8 @@ def _run(name: str, arguments: Sequence[str]) -> int:
         raise unknown("command", name, COMMANDS | EXPERIMENTS)
     options = parser_for(name).parse_intermixed_args(arguments)
     options.command = name
-    module, _, function = (COMMANDS[name][0] if name in COMMANDS else "experiments:run").partition(
-        ":"
-    )
+    handler = COMMANDS[name][0] if name in COMMANDS else "experiments:run"
+    module, _, function = handler.partition(":")
     status: int = getattr(import_module(f"reproduce._cli.{module}"), function)(options)
     sys.stdout.flush()
     return status

@@ -102,7 +102,7 @@ def _requires(table: Path, profile: str) -> bool:
 
 def _findings(path: Path, committed: Path, places: _Places) -> list[Finding]:
     if not path.exists():
-        return [Finding(FAIL, "table", "required, but missing")]
+        return [Finding("table", FAIL, "required, but missing")]
     spec = load_table(path.stem, places.conf) if path.stem in places.tables else None
     try:
         before: Json | None = None
@@ -110,6 +110,6 @@ def _findings(path: Path, committed: Path, places: _Places) -> list[Finding]:
             before = read_table(committed)
         return list(judge.findings(read_table(path), path.parent, spec, before))
     except InputError as error:
-        return [Finding(FAIL, "file", str(error))]
+        return [Finding("file", FAIL, str(error))]
     except (KeyError, TypeError, ValueError) as error:
-        return [Finding(FAIL, "file", f"{path} is damaged ({error!r})")]
+        return [Finding("file", FAIL, f"{path} is damaged ({error!r})")]

@@ -96,10 +96,8 @@ def _train(job: Job, check_stop: Callable[[], None], bar: bool) -> Json:
     device = _backend.device()
     questions = QuestionSet(job.inputs["train"].open(), dataset.lowercase)
     usable = np.flatnonzero(questions.store.rows["usable"])
-    left_out, used = (
-        len(questions) - len(usable),
-        training_questions(questions.store, settings.training),
-    )
+    left_out = len(questions) - len(usable)
+    used = training_questions(questions.store, settings.training)
     say(
         f"{job.label}: {len(used):,} questions ({left_out:,} unanswerable left out), "
         f"{keras.backend.backend()} on {device}"
@@ -167,9 +165,8 @@ def trained(job: Job) -> Run:
 def _record(job: Job, check_stop: Callable[[], None]) -> None:
     """Score the sets that the record lacks, with the model as it was saved."""
     run, records = trained(job), Records(job.results)
-    record: Json = {key: value for key, value in run._about.items() if key not in _LOCAL} | {
-        "sets": {}
-    }
+    record = {key: value for key, value in run._about.items() if key not in _LOCAL}
+    record["sets"] = {}
     if records.path(job.id).exists() and not job.settings.force:
         old = records.read(job.id)
         if old.get("weights") == record.get("weights"):

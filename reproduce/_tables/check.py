@@ -25,8 +25,8 @@ TOLERANCE = (
 
 @dataclass(frozen=True)
 class Finding:
-    verdict: str
     subject: str
+    verdict: str
     why: str
 
 
@@ -49,39 +49,35 @@ def findings(
     runnable = [name for name, row in rows.items() if row.overrides or row.ensemble]
     required = {(row, column) for row in runnable for column in own.required} if own else set()
     for key in sorted(required - set(found)):
-        yield Finding(FAIL, " ".join(key), "required, and not in the table")
+        yield Finding(" ".join(key), FAIL, "required, and not in the table")
     for key, cell in found.items():
         subject = " ".join(key)
         if cell["status"] in ("missing", "failed"):
             needed = key in required or cell["status"] == "failed"
             state = "required, but missing" if key in required else cell["status"]
-            yield Finding(FAIL if needed else UNJUDGED, subject, f"{state}: {cell.get('reason')}")
+            yield Finding(subject, FAIL if needed else UNJUDGED, f"{state}: {cell.get('reason')}")
         elif cell["accuracy"] is not None:
             band = None
             if spec and own and key[1] in spec.columns:
                 band = own.bands.get(key[1]) or spec.columns[key[1]].band
                 if least := own.at_least.get(key[0], {}).get(key[1]):
                     why = f"{cell['accuracy']:.1f}, where the target is at least {least:g}"
-                    yield Finding(PASS if cell["accuracy"] >= least else FAIL, subject, why)
-            yield _about(subject, *_against_paper(cell, band))
+                    yield Finding(subject, PASS if cell["accuracy"] >= least else FAIL, why)
+            yield Finding(subject, *_against_paper(cell, band))
             if before.get(key, {}).get("accuracy") is not None:
-                yield _about(subject, *_against_committed(cell, before[key]))
+                yield Finding(subject, *_against_committed(cell, before[key]))
         elif "value" in cell:
-            yield _about(subject, *_value(cell))
-
-
-def _about(subject: str, verdict: str, why: str) -> Finding:
-    return Finding(verdict, subject, why)
+            yield Finding(subject, *_value(cell))
 
 
 def _integrity(table: Json, folder: Path, spec: Table | None) -> Iterator[Finding]:
     faults = []
     if table.get("checksum") != checksum(table):
-        faults.append(Finding(FAIL, "file", "edited since the product wrote it"))
+        faults.append(Finding("file", FAIL, "edited since the product wrote it"))
     try:
         fresh = cells.index(cells.derived(Records(folder), table))
     except InputError as error:
-        yield Finding(FAIL, "records", str(error))
+        yield Finding("records", FAIL, str(error))
         return
     for key, cell in cells.index(table).items():
         if changed := [name for name in fresh[key] if fresh[key][name] != cell.get(name)]:
@@ -89,18 +85,18 @@ def _integrity(table: Json, folder: Path, spec: Table | None) -> Iterator[Findin
                 f"{name} {cell.get(name)}, not {fresh[key][name]}" for name in changed
             )
             faults.append(
-                Finding(FAIL, " ".join(key), f"disagrees with its runs' records: {shown}")
+                Finding(" ".join(key), FAIL, f"disagrees with its runs' records: {shown}")
             )
         elif cell["accuracy"] is not None and not cell.get("runs"):
-            faults.append(Finding(FAIL, " ".join(key), "has an accuracy, and names no run"))
+            faults.append(Finding(" ".join(key), FAIL, "has an accuracy, and names no run"))
         known = spec and key[0] in spec.rows and key[1] in spec.columns
         if spec and known and spec.paper(*key) != cell["paper"]:
-            faults.append(Finding(FAIL, " ".join(key), "its paper figure is not that of the YAML"))
+            faults.append(Finding(" ".join(key), FAIL, "its paper figure is not that of the YAML"))
     for suffix, draw in render.FORMATS.items() if not faults else ():
         path = folder / f"{table['experiment']}{suffix}"
         if not path.exists() or path.read_text("utf-8", "replace") != draw(table):
-            faults.append(Finding(FAIL, path.name, "is missing, or disagrees with the JSON"))
-    yield from faults or [Finding(PASS, "files", "agree with each other and with the records")]
+            faults.append(Finding(path.name, FAIL, "is missing, or disagrees with the JSON"))
+    yield from faults or [Finding("files", PASS, "agree with each other and with the records")]
 
 
 def standing(cell: Json) -> str:

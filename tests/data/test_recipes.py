@@ -53,6 +53,10 @@ def test_english_is_tokenised_as_cbt_is(text, tokens):
     assert " ".join(_treebank.tokenise(text)) == tokens
 
 
+def test_an_accent_stays_in_its_word_however_it_is_encoded():
+    assert _treebank.tokenise("Zoe\u0308 ran") == ["Zo\xeb", "ran"]
+
+
 def test_english_questions_follow_cbts_rule():
     book = english.Book("b", [[f"Name{n % 12}", "saw", f"thing{n % 3}"] for n in range(25)])
     kinds = ["EVN"] * 25

@@ -42,7 +42,9 @@ else:
 
 def weights(root=Path()):
     (about,) = root.glob("runs/*/run.json")
-    return read_json(about)["weights"]
+    found = read_json(about)
+    assert found["training"]["best_step"] == found["training"]["steps"], "kept too early to tell"
+    return found["weights"]
 
 
 def wait_for(pattern, process):
@@ -116,16 +118,20 @@ def test_signals_a_full_disk_and_a_damaged_checkpoint_lose_nothing(uninterrupted
 
 @pytest.mark.long
 def test_twenty_kills_at_seeded_moments():
-    longer, rng = [*TRAIN, "training.epochs=60", "training.patience=null"], random.Random(0)
+    once = ["training.epochs=1", "training.validations_per_epoch=1", "training.batch_size=1"]
+    longer, rng = [*TRAIN, *once], random.Random(0)
     assert run(*longer, *folders(Path("whole"))).status == 0
+    previous = "runs/*/checkpoint.previous.npz"
     for turn in range(20):
         process = start(*longer, OFTEN)
         if turn < 4:  # while it starts or prepares data
             time.sleep(rng.uniform(0.5, 3))
         else:
-            while "validation" not in process.stderr.readline():
+            since = time.time()
+            while not any(saved.stat().st_mtime > since for saved in Path().glob(previous)):
                 assert process.poll() is None
-            time.sleep(rng.uniform(0, 0.4))
+                time.sleep(0.005)
+            time.sleep(rng.uniform(0, 0.15))
         assert process.poll() is None
         kill(process)
     assert "resuming at step" in run(*longer).err

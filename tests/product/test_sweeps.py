@@ -65,10 +65,9 @@ def test_parallel_runs_get_a_gpu_each(monkeypatch, tmp_path):
 def test_tensorboard_gets_the_learning_curve(cli, here):
     need_package("tensorboard")
     from tensorboard.backend.event_processing.event_accumulator import EventAccumulator
+    from tensorboard.util.tensor_util import make_ndarray
 
     folder = Path(cli("train", *SHORT, "tensorboard=true").out.splitlines()[-1])
     (event,) = EventAccumulator(str(folder / "tensorboard")).Reload().Tensors("valid")
     (point,) = read_json(folder / "run.json")["curve"]
-    from tensorboard.util.tensor_util import make_ndarray
-
     assert (event.step, make_ndarray(event.tensor_proto)) == (20, pytest.approx(point["valid"]))
