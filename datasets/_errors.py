@@ -17,6 +17,11 @@ def at_line(path: Path, line: int, problem: str) -> InputError:
     return InputError(f"{path}, line {line}: {problem}")
 
 
+def missing_extra(what: str, extra: str) -> MissingData:
+    command = f'pip install ".[{extra}]"'
+    return MissingData(f"{what} needs the `{extra}` extra: run `{command}` in a clone.")
+
+
 def unknown(kind: str, name: str, valid: Iterable[str]) -> InputError:
     """Refuse `name`, and point at the nearest valid one."""
     names = sorted(valid)

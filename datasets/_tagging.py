@@ -11,7 +11,7 @@ from pathlib import Path
 from typing import Any
 
 from reproduce.datasets import _treebank
-from reproduce.datasets._errors import InputError
+from reproduce.datasets._errors import InputError, missing_extra
 from reproduce.datasets._files import write_text
 from reproduce.datasets._recipes.chinese import Tagged
 
@@ -24,9 +24,7 @@ def _need(module: str) -> Any:
     try:
         return import_module(module)
     except ImportError:
-        raise InputError(
-            f'Raw text needs {module}, of the `text` extra: run `pip install ".[text]"` in a clone.'
-        ) from None
+        raise missing_extra("Raw text", "text") from None
 
 
 @cache

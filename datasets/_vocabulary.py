@@ -13,7 +13,7 @@ from reproduce.datasets._options import QuestionSet
 from reproduce.datasets._question import BLANK
 
 Floats = NDArray[Any]
-PADDING_ROW, BLANK_ROW, FIRST_UNKNOWN_ROW = 0, 1, 2
+BLANK_ROW, FIRST_UNKNOWN_ROW = 1, 2  # row 0 is left for padding
 UNKNOWN_SYMBOLS = 10
 FIRST_WORD_ROW = FIRST_UNKNOWN_ROW + UNKNOWN_SYMBOLS
 

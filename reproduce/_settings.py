@@ -21,9 +21,10 @@ from omegaconf.errors import OmegaConfBaseException
 
 from reproduce._conf import default_data_dir, folders, key_of, plain_error
 from reproduce._schema import Settings
-from reproduce.datasets._errors import InputError, unknown
+from reproduce.datasets._errors import InputError, missing_extra, unknown
 
 _GROUPS = ("model", "dataset", "profile", "hydra/launcher")
+_LAUNCHERS = ("joblib", "submitit_local", "submitit_slurm")
 _CHOICES = {
     "model.head.merge": ("avg", "sum", "max"),
     "model.head.reading": ("attentions", "scores", "printed"),
@@ -96,6 +97,8 @@ class Composer:
             if override.is_delete():
                 raise InputError(f"'{override.input_line}': set a key to null to turn it off.")
             if key in _GROUPS and override.value() not in self.options(key):
+                if key == "hydra/launcher" and override.value() in _LAUNCHERS:
+                    raise missing_extra(f"The {override.value()} launcher", "launchers")
                 raise unknown(key, str(override.value()), self.options(key))
         try:
             if any(override.is_add() or override.is_force_add() for override in parsed):

@@ -21,7 +21,7 @@ _WITHOUT_RUNS = {
     "settings": descriptive.settings,
     "time": timing.result,
 }
-_DEMO = "`python -m reproduce table5 profile=demo` needs no download."
+_DEMO = "`python -m reproduce table5 profile=demo` needs no download, only its extra."
 
 
 def run(options: Namespace) -> int:

@@ -12,7 +12,7 @@ import numpy as np
 from reproduce._stored import Json
 from reproduce.datasets import _treebank
 from reproduce.datasets._batches import Batch, Extension, pad
-from reproduce.datasets._errors import InputError, MissingData
+from reproduce.datasets._errors import InputError, MissingData, missing_extra
 from reproduce.datasets._files import replacing
 from reproduce.datasets._question import BLANK
 from reproduce.datasets._vocabulary import Floats
@@ -29,7 +29,7 @@ def is_used(encoder: Json) -> bool:
 
 def require_extra() -> None:
     if not find_spec("keras_hub"):
-        raise MissingData('BERT needs the `bert` extra: run `pip install ".[bert]"` in a clone.')
+        raise missing_extra("BERT", "bert")
 
 
 def require_available(preset: str, offline: bool) -> None:

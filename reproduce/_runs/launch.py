@@ -15,7 +15,7 @@ from reproduce._conf import key_of
 from reproduce._runs.job import Job
 from reproduce._runs.worker import Sweep, gpus, on_signal, run_in_process
 from reproduce._settings import Composer, literal
-from reproduce.datasets._errors import InputError
+from reproduce.datasets._errors import missing_extra
 from reproduce.datasets._progress import say
 
 
@@ -32,7 +32,7 @@ def launch(jobs: Sequence[Job], composer: Composer, overrides: Sequence[str]) ->
     if not jobs:
         return {}
     if jobs[0].settings.tensorboard and not find_spec("tensorboard"):
-        raise InputError("tensorboard=true needs `pip install tensorboard`.")
+        raise missing_extra("tensorboard=true", "tensorboard")
     runs_dir = literal("runs_dir", jobs[0].folder.parent)
     config = composer.compose([*(o for o in overrides if key_of(o).startswith("hydra")), runs_dir])
     folder = Path(config.hydra.sweep.dir)

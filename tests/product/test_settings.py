@@ -69,6 +69,11 @@ def test_the_paper_profile_has_the_papers_settings():
     assert not training.lazy_embedding and not training.disguise
 
 
+def test_a_launcher_that_is_not_installed_names_its_extra(cli, monkeypatch):
+    monkeypatch.setattr(Composer, "options", lambda self, group: ["basic"])
+    assert 'pip install ".[launchers]"' in cli("train", "hydra/launcher=joblib").err
+
+
 def test_output_is_utf8_in_any_locale():
     assert "McR²" in run("--help", env=environment(PYTHONIOENCODING="ascii")).out
 
