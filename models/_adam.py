@@ -44,7 +44,9 @@ class Adam:
         update = _update_tensorflow if keras.backend.backend() == "tensorflow" else _update
         for weight, m, v, rows, values in parts:
             lazy = self._lazy and weight.name == "table"
-            update(weight, m, v, rows, values * scale, rate, lazy)
+            # A gradient that explodes past float32 cannot be clipped, and counts as zero.
+            clipped = ops.where(ops.isfinite(norm), values * scale, 0.0)
+            update(weight, m, v, rows, clipped, rate, lazy)
 
     @staticmethod
     def _rows_and_values(weight: keras.Variable, gradient: Tensor) -> tuple[Tensor, Tensor]:

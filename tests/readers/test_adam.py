@@ -34,3 +34,12 @@ def test_adam_sums_repeated_words_and_clips_the_global_norm(lazy, clip):
             w[at] -= 0.1 * m[at] / (1 - 0.9**step) / (np.sqrt(v[at] / (1 - 0.999**step)) + 1e-8)
     for weight, wanted in zip(weights, expected, strict=True):
         close(weight.numpy(), wanted, 1e-4)
+
+
+def test_a_gradient_that_overflows_spoils_no_weight():
+    weight = keras.Variable(np.ones(2, "float32"))
+    optimiser = Adam([weight], 5.0, False)
+    optimiser.apply([keras.ops.array([np.inf, 1.0])], 0.1)
+    assert weight.numpy().tolist() == [1, 1]
+    optimiser.apply([keras.ops.array([1.0, 1.0])], 0.1)
+    assert (weight.numpy() < 1).all()
