@@ -21,6 +21,7 @@ rows:
   ceiling: {label: "Ceiling of equation 7 as printed, %"}
 notes:
   - The paper gives one vocabulary for a dataset's three files; ours is each file's own, lower-cased.
+  - The ceiling is for a reader of lower-cased text.
 profiles:
   rebuilt:
     skip: &cnn
