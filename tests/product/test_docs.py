@@ -62,6 +62,18 @@ def test_the_readmes_make_commands_are_those_that_ci_runs():
     assert "-m reproduce table5 profile=demo" in script and "make test" in script
 
 
+def test_the_readmes_figures_are_the_committed_ones():
+    path = ROOT / "results/rebuilt/table5.json"
+    rows = {label: row for row, label in json.loads(path.read_text("utf-8"))["rows"].items()}
+    pattern = r"^\| ([^|]+) \| ([\d.]+) \| ([\d.]+) \|([\d. ]+)\|$"
+    shown = re.findall(pattern, (ROOT / "README.md").read_text("utf-8"), re.MULTILINE)
+    assert shown
+    for label, news, human, quoted in shown:
+        found = [cells(path)[rows[label], column] for column in ("pd_test", "cft_human")]
+        assert [news, human] == [f"{cell['accuracy']:.1f}" for cell in found]
+        assert found[1]["paper"] == (float(quoted) if quoted.strip() else None)
+
+
 @pytest.mark.parametrize("page", ["README.md", "docs/clusters.md"])
 def test_the_experiments_that_a_page_shows_are_accepted(page, cli):
     text = "".join(code for _, code in code_blocks(page, "sh")).replace("\\\n", " ")
