@@ -24,7 +24,7 @@ from reproduce._schema import Settings
 from reproduce.datasets._errors import InputError, missing_extra, unknown
 
 _GROUPS = ("model", "dataset", "profile", "hydra/launcher")
-_LAUNCHERS = ("joblib", "submitit_local", "submitit_slurm")
+_LAUNCHERS = ("submitit_local", "submitit_slurm")
 _CHOICES = {
     "model.head.merge": ("avg", "sum", "max"),
     "model.head.reading": ("attentions", "scores", "printed"),

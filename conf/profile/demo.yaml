@@ -1,4 +1,8 @@
 # @package _global_
-# Minutes on real text that installs as a package.
-defaults: [rebuilt, _self_]
+# Minutes on real text that installs as a package. Layers this small cannot keep two cores busy,
+# so each core gets a run of its own.
+defaults:
+  - rebuilt
+  - _self_
+  - override /hydra/launcher: joblib
 profile_name: demo

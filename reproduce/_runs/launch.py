@@ -34,7 +34,7 @@ def launch(jobs: Sequence[Job], composer: Composer, overrides: Sequence[str]) ->
     if jobs[0].settings.tensorboard and not find_spec("tensorboard"):
         raise missing_extra("tensorboard=true", "tensorboard")
     runs_dir = literal("runs_dir", jobs[0].folder.parent)
-    config = composer.compose([*(o for o in overrides if key_of(o).startswith("hydra")), runs_dir])
+    config = _config(composer, [*overrides, runs_dir])
     folder = Path(config.hydra.sweep.dir)
     config.hydra.sweep.dir = str(folder).replace("${", r"\${")
     folder.mkdir(parents=True, exist_ok=True)
@@ -56,6 +56,12 @@ def launch(jobs: Sequence[Job], composer: Composer, overrides: Sequence[str]) ->
         raise KeyboardInterrupt
     outcomes = zip(jobs, (done.return_value for done in returns), strict=True)
     return {job.id: failure for job, failure in outcomes if failure}
+
+
+def _config(composer: Composer, overrides: Sequence[str]) -> DictConfig:
+    """The launcher's settings: the user's, or else their profile's."""
+    relevant = ("hydra", "profile", "runs_dir")
+    return composer.compose([o for o in overrides if key_of(o).startswith(relevant)])
 
 
 def _at_once(config: DictConfig, jobs: int) -> int:

@@ -71,7 +71,7 @@ def test_the_paper_profile_has_the_papers_settings():
 
 def test_a_launcher_that_is_not_installed_names_its_extra(cli, monkeypatch):
     monkeypatch.setattr(Composer, "options", lambda self, group: ["basic"])
-    assert 'pip install ".[launchers]"' in cli("train", "hydra/launcher=joblib").err
+    assert 'pip install ".[launchers]"' in cli("train", "hydra/launcher=submitit_slurm").err
 
 
 def test_output_is_utf8_in_any_locale():

@@ -5,8 +5,9 @@ from pathlib import Path
 
 import pytest
 
-from reproduce._runs import worker
-from tests.helpers import cells, folders, need_package, read_json, run
+from reproduce._runs import launch, worker
+from reproduce._settings import Composer
+from tests.helpers import cells, environment, folders, need_package, read_json, run
 
 SHORT = ["profile=smoke", "training.max_steps=20"]
 
@@ -35,11 +36,20 @@ def test_a_seed_gives_the_same_run_under_each_launcher():
     assert all(line.startswith(("Runs: ", "cas_avg on pd")) for line in alone.err.splitlines())
 
 
-def test_a_launcher_that_fails_says_why(cli, monkeypatch):
+def test_a_launcher_that_fails_says_why():
     need_package("hydra-submitit-launcher")
-    monkeypatch.setenv("PATH", "")
-    failed = cli("train", *SHORT, "hydra/launcher=submitit_slurm")
+    failed = run("train", *SHORT, "hydra/launcher=submitit_slurm", env=environment(PATH=""))
     assert failed.status == 1 and "The launcher failed" in failed.err and "srun" in failed.err
+
+
+@pytest.mark.parametrize(
+    ("overrides", "at_once"),
+    [(["profile=demo"], 2), (["profile=demo", "hydra/launcher=basic"], 1), (["profile=paper"], 1)],
+)
+def test_the_demo_has_a_run_on_each_core(overrides, at_once, monkeypatch):
+    monkeypatch.setenv("REPRODUCE_CORES", "2")
+    monkeypatch.setenv("CUDA_VISIBLE_DEVICES", "")
+    assert launch._at_once(launch._config(Composer(), overrides), jobs=5) == at_once
 
 
 def test_a_run_that_goes_nan_stops_no_other(cli, here):
