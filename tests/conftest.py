@@ -12,6 +12,8 @@ _REAL = Path(os.environ.get("REPRODUCE_DATA", "absent")).absolute()
 os.environ["REPRODUCE_OFFLINE"] = "1"
 os.environ["NO_PROXY"] = "127.0.0.1"
 os.environ["HF_HUB_OFFLINE"] = "1"
+# Each core has a test process, so TensorFlow's threads would only get in each other's way.
+os.environ.update(TF_NUM_INTEROP_THREADS="1", TF_NUM_INTRAOP_THREADS="1", TF_ENABLE_ONEDNN_OPTS="0")
 
 settings.register_profile(
     "seeded",

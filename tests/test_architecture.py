@@ -60,12 +60,12 @@ def test_each_command_has_help(name, cli, capfd):
     assert f"python -m reproduce {name}" in capfd.readouterr().out
 
 
-def test_reading_commands_import_neither_keras_nor_hydra(smoke):
+def test_reading_commands_import_neither_keras_nor_hydra():
     write_questions("q.jsonl", made_up(2))
     script = f"""
 import shutil, sys
 from reproduce._cli.main import main
-shutil.copytree({str(smoke / "results")!r}, "results")
+shutil.copytree({str(ROOT / "tests/stored/1/results")!r}, "results")
 for command in (["--help"], ["list"], ["inspect", "q.jsonl"], ["report"], ["check"]):
     assert main(command) == 0, command
 assert not {{"keras", "tensorflow", "torch", "hydra"}} & set(sys.modules)

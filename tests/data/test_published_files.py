@@ -31,7 +31,7 @@ def test_the_frequency_baseline_and_the_ceiling_on_cbt(real, cli, here, tmp_path
     assert cli("table4", "rows=[frequency]", "datasets=[cbt_ne]").status == 0
     cell = cells("results/paper/table4.json")["frequency", "cbt_ne_test"]
     assert (round(cell["accuracy"], 1), cell["n"], cell["comparable"]) == (35.4, 2500, "full")
-    assert cli("table3").status == 0
+    assert cli("table3", "dataset.lowercase=false").status == 0
     table = cells("results/paper/table3.json")
     assert [table["ceiling", f"cbt_ne_{s}"]["value"] for s in ("valid", "test")] == [55.9, 57.5]
 

@@ -74,12 +74,12 @@ def test_the_readmes_figures_are_the_committed_ones():
         assert found[1]["paper"] == (float(quoted) if quoted.strip() else None)
 
 
-@pytest.mark.parametrize("page", ["README.md", "docs/clusters.md"])
-def test_the_experiments_that_a_page_shows_are_accepted(page, cli):
-    text = "".join(code for _, code in code_blocks(page, "sh")).replace("\\\n", " ")
+def test_the_experiments_that_the_manual_shows_are_accepted(cli):
+    blocks = [*code_blocks("README.md", "sh"), *code_blocks("docs/clusters.md", "sh")]
+    text = "".join(code for _, code in blocks).replace("\\\n", " ")
     commands = re.findall(r"^python -m reproduce ((?:table|mcr2|all|train).*)", text, re.MULTILINE)
     assert commands
-    for command in commands:
+    for command in dict.fromkeys(commands):
         done = cli(*shlex.split(command, comments=True), "dry_run=true")
         assert done.status == 0 and "Runs: " in done.out, done.err
 

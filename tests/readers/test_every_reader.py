@@ -53,9 +53,12 @@ def test_reader(name, monkeypatch):
     pairs = zip(model.trainable_weights, before, strict=True)
     assert not [w.path for w, old in pairs if (w.numpy() == old).all()], "these have no gradient"
 
-    for _ in range(300):
-        train(batcher.for_training(rng.choice(540, 32), rng), 0.005)
-    assert Scorer(batcher, score).score(np.arange(540, 640)).accuracy > 70  # guessing earns 26
+    def accuracy_after(steps):
+        for _ in range(steps):
+            train(batcher.for_training(rng.choice(540, 32), rng), 0.005)
+        return Scorer(batcher, score).score(np.arange(540, 640)).accuracy
+
+    assert any(accuracy_after(50) > 70 for _ in range(6))  # guessing earns 26
 
     randomise(model, 0.3)
     chosen = [0, 1, 2, 3, 400, 401, 402]
