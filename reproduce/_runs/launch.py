@@ -43,9 +43,11 @@ def launch(jobs: Sequence[Job], composer: Composer, overrides: Sequence[str]) ->
         HydraContext(composer.loader, Callbacks()), partial(_task, jobs, sweep), config
     )
     # The jobs are resolved already. A launcher needs only to tell them apart, here by `seed`.
+    # It composes its own settings again for each, and those may rest on the profile.
+    shared = [runs_dir, *(o for o in overrides if key_of(o) == "profile")]
     with on_signal(sweep.stop):
         try:
-            returns = launcher.launch([[runs_dir, f"seed={i}"] for i in range(len(jobs))], 0)
+            returns = launcher.launch([[*shared, f"seed={i}"] for i in range(len(jobs))], 0)
         except RuntimeError as error:  # no cluster, a refused job, or one lost with its node
             cause = " ".join(str(error).split())[:400]
             raise OSError(
