@@ -26,7 +26,7 @@ _RUN_KEYS = ("model", "dataset", "profile", "training", "glove")
 class Job:
     settings: Settings
     overrides: list[str]
-    inputs: dict[str, Prepared]  # what the weights depend on: `train` and `valid`
+    inputs: dict[str, Prepared]  # what the weights depend on: `train`, and `valid` if no holdout
     scored: dict[str, Prepared]
     vectors: tuple[Path, str] | None
     code: dict[str, str]  # a digest of each module of the user's that the model names
@@ -111,7 +111,8 @@ def make_job(
     if bert.is_used(settings.model.encoder):
         bert.require_available(settings.model.encoder["preset"], settings.offline)
     code = dict(_own_code(settings.model))
-    inputs = {name: data.split(settings, name) for name in ("train", "valid") if trains}
+    read = ("train",) if settings.training.holdout else ("train", "valid")
+    inputs = {name: data.split(settings, name) for name in read if trains}
     sets = {name: data.split(settings, name) for name in scored}
     for name, prepared in (inputs | sets).items():
         store, where = prepared.open(), f"the {name} split of {settings.dataset.name}"

@@ -56,6 +56,14 @@ def test_settings_and_contents_name_a_run_and_paths_do_not():
     assert len({first, run_id(train="other.jsonl"), *changed}) == 5
 
 
+def test_the_validation_file_names_a_run_only_if_it_chooses_the_checkpoint():
+    write_questions("a.jsonl", made_up(20))
+    write_questions("other.jsonl", made_up(21))
+    other, holdout = "dataset.splits.valid.path=other.jsonl", "training.holdout=5"
+    assert run_id(other) != run_id()
+    assert run_id(other, holdout) == run_id(holdout)
+
+
 def test_the_paper_profile_has_the_papers_settings():
     settings = Composer().settings(["model=cas_avg", "dataset=pd"])
     model, training = settings.model, settings.training
