@@ -4,9 +4,13 @@ Four things make it fast. The input projection leaves the time loop, and is made
 distinct word. The backward pass is written out, so the loop carries only the state's gradient.
 The recurrent weights' gradient is one large product after the loop. The two directions run
 side by side. Nothing is compiled, so a new length costs nothing.
+
+The products can take bfloat16 operands. Weights, states and all else stay in float32.
 """
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
+from contextvars import ContextVar
 from functools import partial
 from typing import Any
 
@@ -15,6 +19,17 @@ import tensorflow as tf
 from reproduce.models.inputs import Tensor
 
 _HOLD = 1e4  # an update gate driven this hard is exactly 1, and passes the state on unchanged
+_precision = ContextVar("precision", default="float32")
+
+
+@contextmanager
+def products_in(precision: str) -> Iterator[None]:
+    """Set the type of the products' operands, in each GRU that is called or traced meanwhile."""
+    token = _precision.set(precision)
+    try:
+        yield
+    finally:
+        _precision.reset(token)
 
 
 def bigru(
@@ -60,13 +75,19 @@ def _in_turn(tensors: Sequence[Tensor]) -> list[Tensor]:
     return list(previous)
 
 
+def _product(left: Tensor, right: Tensor, precision: Any, transpose_a: bool = False) -> Tensor:
+    operands = (tf.cast(side, precision) for side in (left, right))
+    return tf.cast(tf.matmul(*operands, transpose_a=transpose_a), tf.float32)
+
+
 def _projected(table: Tensor, cell: Any) -> tuple[Tensor, Tensor, Tensor]:
     """What each row adds to the recurrent product and after the reset gate, with one more row
     for padding; and the recurrent weights.
     """
     units = cell.units
     input_bias, recurrent_bias = tf.unstack(tf.convert_to_tensor(cell.bias))
-    projected = tf.nn.bias_add(tf.matmul(table, cell.kernel), input_bias)
+    kernel = tf.convert_to_tensor(cell.kernel)
+    projected = tf.nn.bias_add(_product(table, kernel, _precision.get()), input_bias)
     gates, candidate = tf.split(projected, [2 * units, units], axis=1)
     gates = tf.nn.bias_add(tf.pad(gates, [[0, 0], [0, units]]), recurrent_bias)
     gates = tf.concat([gates, [[_HOLD] * units + [0.0] * 2 * units]], axis=0)
@@ -77,6 +98,8 @@ def _scan(
     rows: Tensor, backwards: bool, gates: Tensor, candidate: Tensor, weights: Tensor, first: Tensor
 ) -> tuple[Tensor, Callable[[Tensor], tuple[Tensor, ...]]]:
     steps, units = tf.shape(rows)[0], weights.shape[0]
+    weights = tf.cast(weights, _precision.get())
+    product = partial(_product, precision=weights.dtype)
 
     def tape(width: int) -> Tensor:
         return tf.TensorArray(
@@ -94,7 +117,7 @@ def _scan(
 
     def forward(t: Tensor, h: Tensor, tapes: list[Tensor]) -> tuple[Tensor, list[Tensor]]:
         words = tf.gather(rows, t)
-        z, r, recurrent = tf.split(tf.matmul(h, weights) + tf.gather(gates, words), 3, axis=1)
+        z, r, recurrent = tf.split(product(h, weights) + tf.gather(gates, words), 3, axis=1)
         z, r = tf.sigmoid(z), tf.sigmoid(r)
         n = tf.tanh(tf.gather(candidate, words) + r * recurrent)
         change = h - n
@@ -117,7 +140,7 @@ def _scan(
             d_z = tf.raw_ops.SigmoidGrad(y=z, dy=d_h * change)
             d_r = tf.raw_ops.SigmoidGrad(y=r, dy=d_n * recurrent)
             d_all = tf.concat([d_z, d_r, d_n * r], axis=1)
-            d_h = tf.ensure_shape(passed + tf.matmul(d_all, transposed), first.shape)
+            d_h = tf.ensure_shape(passed + product(d_all, transposed), first.shape)
             return d_h, d_gates.write(t, d_all), d_ns.write(t, d_n)
 
         d_first, d_gates, d_ns = loop(
@@ -130,7 +153,7 @@ def _scan(
             if backwards
             else (states[:-1], d_gates[1:], d_gates[0])
         )
-        d_weights = tf.matmul(first, opening, transpose_a=True) + tf.matmul(
+        d_weights = product(first, opening, transpose_a=True) + product(
             tf.reshape(read, [-1, units]), tf.reshape(later, [-1, 3 * units]), transpose_a=True
         )
         by_word = partial(

@@ -24,14 +24,18 @@ def loss(model: keras.Model, inputs: dict[str, Tensor], answer: Tensor) -> Tenso
     return sum(model.losses, -ops.mean(state_at(scores[:, :, None], answer)))
 
 
-def training_step(model: keras.Model, optimiser: Adam) -> Callable[[Batch, float], float]:
+def training_step(
+    model: keras.Model, optimiser: Adam, precision: str | None = None
+) -> Callable[[Batch, float], float]:
     """A function of a batch and a learning rate that updates the model and returns the loss."""
     weights = [weight.value for weight in model.trainable_weights]
     if keras.backend.backend() == "tensorflow":
         import tensorflow as tf
 
+        from reproduce.models._fast_gru import products_in
+
         def update(inputs: dict[str, Tensor], answer: Tensor, rate: Tensor) -> Tensor:
-            with tf.GradientTape() as tape:
+            with tf.GradientTape() as tape, products_in(precision or "float32"):
                 value = loss(model, inputs, answer)
             optimiser.apply(tape.gradient(value, weights), rate)
             return value

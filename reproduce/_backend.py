@@ -16,13 +16,21 @@ def cores() -> int:
     return int(os.environ.get(CORES_VARIABLE, available))
 
 
-def processor() -> str:
+def _cpu_info(field: str) -> str:
     if sys.platform == "linux":
         with open("/proc/cpuinfo") as info:
             for line in info:
-                if line.startswith("model name"):
+                if line.startswith(field):
                     return line.partition(":")[2].strip()
-    return platform.machine()
+    return ""
+
+
+def processor() -> str:
+    return _cpu_info("model name") or platform.machine()
+
+
+def has_bfloat16() -> bool:
+    return "avx512_bf16" in _cpu_info("flags").split()
 
 
 def import_quietly(backend: str | None = None) -> str:
@@ -53,15 +61,22 @@ def import_quietly(backend: str | None = None) -> str:
     return name
 
 
-def start(threads: int = 1) -> None:
+def start(threads: int = 1, precision: str | None = None) -> None:
     """Set up a process that is ours alone, before it makes any tensor.
 
     Cores work on different operations, such as a Bi-GRU's two directions. `threads` split a
     single operation; that changes rounding, so it does not follow the number of cores.
     """
     _keep_freed_memory()
-    os.environ.setdefault("TF_ENABLE_ONEDNN_OPTS", "0")  # slower on the time loop's small tensors
-    if import_quietly() == "torch":
+    # oneDNN has the bfloat16 products, but on some CPUs it slows the time loop's small tensors.
+    os.environ.setdefault("TF_ENABLE_ONEDNN_OPTS", "1" if precision else "0")
+    backend = import_quietly()
+    if precision and (backend == "torch" or not has_bfloat16() or device().startswith("GPU")):
+        raise InputError(
+            "training.precision=bfloat16 needs TensorFlow on Linux, no GPU, and a CPU with "
+            f"AVX-512 BF16. This is {backend} on {device()}."
+        )
+    if backend == "torch":
         import torch
 
         torch.set_num_threads(threads)

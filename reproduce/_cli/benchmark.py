@@ -64,6 +64,7 @@ def _rows(load: Workload, rate: float) -> Iterator[Json]:
     peers = {name: (f"{name}_peer", load) for name, needed in _PEERS.items() if find_spec(needed)}
     timed = contest.hold({"ours": ("ours", load), **peers}, _TASKS)
     for task in _TASKS:
+        precision = load.settings.training.precision if task == "train" else None
         seconds = {name: found.seconds[task] for name, found in timed.items()}
         faster = min(peers, key=lambda name: np.median(seconds[name]))
         ratios = _spread(np.divide(seconds[faster], seconds["ours"]).tolist())
@@ -71,7 +72,7 @@ def _rows(load: Workload, rate: float) -> Iterator[Json]:
         yield {
             "reader": reader,
             "task": task,
-            "precision": "float32",
+            "precision": precision or "float32",
             "device": timed["ours"].device,
             "speedup": round(ratios["median"], 2),
             "speedup_range": [round(ratios[end], 2) for end in ("min", "max")],
@@ -103,7 +104,7 @@ def _text(found: Json) -> str:
     rows = [
         {
             "reader": row["reader"],
-            "task": row["task"],
+            "task": f"{row['task']} {row['precision']}".removesuffix(" float32"),
             **{
                 n: "{median:.3f} [{min:.2f}, {max:.2f}]".format(**s)
                 for n, s in row["seconds"].items()
@@ -117,7 +118,7 @@ def _text(found: Json) -> str:
     lines = [
         "{data}, batch {batch_size}, {document_tokens} tokens, {words:,} words".format(**found),
         f"{found['rows'][0]['device']}; a large product runs at {found['product_gflops']} GFLOP/s",
-        "Seconds a step in float32: median [least, most]. Speedup is over the faster peer.",
+        "Seconds a step: median [least, most]. Speedup is over the faster peer, in float32.",
         tabulate(rows, "keys", disable_numparse=True),
     ]
     return "\n".join([*lines, *(["", tabulate(found["scaling"], "keys")] * bool(found["scaling"]))])

@@ -45,7 +45,7 @@ def execute(job: Job, stopping: Callable[[], bool], bar: bool) -> None:
         for scratch in job.folder.glob(".[0-9]*.*"):  # left by a process killed while saving
             scratch.unlink()
         if not job.settings.model.baseline:
-            _backend.start(job.settings.training.threads)
+            _backend.start(job.settings.training.threads, job.settings.training.precision)
         if not (job.folder / ABOUT).exists():
             about = _describe(job)
             if not job.settings.model.baseline:

@@ -1,17 +1,20 @@
 """The peers must compute our function, or their times mean nothing. No time is asserted."""
 
 import json
+from pathlib import Path
 
 import keras
 import numpy as np
 import pytest
 
+from reproduce import _backend, load_run
 from reproduce._benchmark import floor, plain, workload
 from reproduce._benchmark.keras_peer import StockLayers
 from reproduce._data import Data
 from reproduce._runs.execute import wire
 from reproduce._settings import Composer
-from tests.helpers import need_package
+from reproduce.models.recurrent import tuned_path_applies
+from tests.helpers import made_up, need_package, read_json
 from tests.readers.tools import close, randomise
 
 
@@ -52,6 +55,16 @@ def test_the_floor_counts_the_products_of_the_as_reader():
     rows = sum(len(np.unique(x[part])) + x[f"{part}_mask"].sum() for part in ("document", "query"))
     attention = 2 * 2 * size * (x["document"].size + x["query"].size)
     assert floor.operations(load, batch, "infer") == 2 * 2 * rows * size * 3 * size + attention
+
+
+def test_bfloat16_trains_a_run_that_scores_alike_in_float32_or_is_refused(cli):
+    done = cli("train", "profile=smoke", "model=as_reader", "training.precision=bfloat16")
+    if not _backend.has_bfloat16() or not tuned_path_applies():
+        assert done.status and "AVX-512 BF16" in done.err
+        return
+    run = Path(done.out.splitlines()[-1])
+    best = max(point["valid"] for point in read_json(run / "run.json")["curve"])
+    assert best > 60 and load_run(run).accuracy(made_up(100, "valid")) == pytest.approx(best)
 
 
 def test_benchmark_reports_the_ratio_to_the_faster_peer(cli):

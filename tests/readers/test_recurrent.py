@@ -61,6 +61,25 @@ def test_the_tuned_path_has_the_gradients_of_stock_keras(seed, monkeypatch):
         close(tf.convert_to_tensor(one), tf.convert_to_tensor(other))
 
 
+@tensorflow_only
+def test_bfloat16_products_round_outputs_and_gradients_by_little(monkeypatch):
+    import tensorflow as tf
+
+    from reproduce.models._fast_gru import products_in
+
+    monkeypatch.setattr(recurrent, "tuned_path_applies", lambda: True)
+    layer, x, direction = built(), normal(3, 9, 3), normal(3, 9, 8)
+
+    def outputs_and_gradients(precision):
+        with tf.GradientTape() as tape, products_in(precision):
+            outputs = layer(x, mask_of([9, 2, 5])) * direction
+        return [outputs, *tape.gradient(outputs, layer.weights)]
+
+    for low, full in zip(*map(outputs_and_gradients, ("bfloat16", "float32")), strict=True):
+        assert low.dtype == tf.float32
+        assert 1e-5 < np.linalg.norm(low - full) / np.linalg.norm(full) < 0.03
+
+
 def test_each_gate_starts_orthogonal_and_different():
     layer = BiGRU(4)
     layer.build((None, None, 4))
