@@ -25,8 +25,10 @@ class Progress:
     """Counts work, and estimates the time left where the total is known."""
 
     def __init__(self, label: str, total: int | None, done: int = 0, bar: bool = True) -> None:
-        self._label, self.total, self._first, self._done = label, total, done, done
-        self._started = self._shown = time.monotonic()
+        self._label, self.total, self._done = label, total, done
+        self._shown = time.monotonic()
+        # The pace is taken from the first advance on: before it lie listing files or tracing.
+        self._first: tuple[float, int] | None = None
         self._bar = progress.Progress(
             progress.TextColumn("{task.description}", markup=False),
             progress.BarColumn(20),
@@ -50,13 +52,16 @@ class Progress:
     def advance(self, amount: int = 1, note: str = "") -> None:
         self._done += amount
         now = time.monotonic()
+        started, first = self._first = self._first or (now, self._done)
         if now - self._shown < (0.2 if self._live else _LOG_SECONDS):
             return
         self._shown = now
         status = f"{self._done:,}"
         if self.total:
-            pace = (now - self._started) / max(self._done - self._first, 1)
-            status += f"/{self.total:,}, {clock(pace * max(self.total - self._done, 0))} left"
+            status += f"/{self.total:,}"
+        if self.total and self._done > first:
+            pace = (now - started) / (self._done - first)
+            status += f", {clock(pace * max(self.total - self._done, 0))} left"
         status = f"{status} {note}".strip()
         if self._live:
             self._bar.update(self._task, completed=self._done, total=self.total, status=status)
