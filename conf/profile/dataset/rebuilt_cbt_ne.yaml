@@ -15,4 +15,5 @@ dataset:
           - Nathaniel Hawthorne - Twice Told Tales
           - Lewis Carroll - Alice's Adventures Under Ground
         compare_with: [CBTest/data/cbt_valid.txt, CBTest/data/cbt_test.txt]
-training: {epochs: 1, learning_rate: 0.004, validations_per_epoch: 4, disguise: 0.2}
+# With a holdout, one run serves both the NE and the CN columns.
+training: {epochs: 1, learning_rate: 0.004, disguise: 0.2, holdout: 2000}
