@@ -18,14 +18,24 @@ from reproduce.models.recurrent import state_at
 Batch = dict[str, NDArray[Any]]
 
 
-def loss(model: keras.Model, inputs: dict[str, Tensor], answer: Tensor) -> Tensor:
-    """The mean negative log-likelihood of the answers, plus any weight penalty."""
+def loss(
+    model: keras.Model, inputs: dict[str, Tensor], answer: Tensor, among_candidates: bool = False
+) -> Tensor:
+    """The mean negative log-likelihood of the answers, plus any weight penalty.
+
+    With `among_candidates`, attention to words that are not candidates costs nothing.
+    """
     scores = model(inputs, training=True)["scores"]
+    if among_candidates:
+        scores = ops.log_softmax(scores, axis=-1)
     return sum(model.losses, -ops.mean(state_at(scores[:, :, None], answer)))
 
 
 def training_step(
-    model: keras.Model, optimiser: Adam, precision: str | None = None
+    model: keras.Model,
+    optimiser: Adam,
+    precision: str | None = None,
+    among_candidates: bool = False,
 ) -> Callable[[Batch, float], float]:
     """A function of a batch and a learning rate that updates the model and returns the loss."""
     weights = [weight.value for weight in model.trainable_weights]
@@ -36,7 +46,7 @@ def training_step(
 
         def update(inputs: dict[str, Tensor], answer: Tensor, rate: Tensor) -> Tensor:
             with tf.GradientTape() as tape, products_in(precision or "float32"):
-                value = loss(model, inputs, answer)
+                value = loss(model, inputs, answer, among_candidates)
             optimiser.apply(tape.gradient(value, weights), rate)
             return value
 
@@ -45,7 +55,7 @@ def training_step(
         import torch
 
         def step(inputs: dict[str, Tensor], answer: Tensor, rate: Tensor) -> Tensor:
-            value = loss(model, inputs, ops.convert_to_tensor(answer))
+            value = loss(model, inputs, ops.convert_to_tensor(answer), among_candidates)
             gradients = torch.autograd.grad(value, weights, allow_unused=True)
             with torch.no_grad():
                 optimiser.apply(gradients, float(rate))

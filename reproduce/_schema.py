@@ -103,6 +103,7 @@ class Training:
     holdout: int | None = None  # choose the checkpoint on the last so many training questions
     lazy_embedding: bool = False  # Adam moves only the rows of the batch's words
     disguise: float | None = None  # share of less common words shown as never seen
+    among_candidates: bool | None = None  # the loss renormalises over the candidates
     threads: int = 1  # inside one CPU operation; it changes rounding, so it is a setting
     precision: str | None = None  # bfloat16: for the GRUs' products in training, on a CPU
 
