@@ -34,7 +34,7 @@ _CHOICES = {
     "dataset.language": ("zh", "en"),
 }
 _POSITIVE = re.compile(
-    r"training\.(?!disguise|lazy).*|checkpoint_seconds"
+    r"training\.(?!disguise|lazy|among).*|checkpoint_seconds"
     r"|(dataset|model)\.(.*\.)?(hidden|embedding|shortlist|units|hops|max_\w+|per_sentence)"
 )
 _SHARE = re.compile(r".*(dropout|disguise)")

@@ -74,7 +74,15 @@ def test_the_paper_profile_has_the_papers_settings():
     )
     assert (training.learning_rate, training.clip_norm, training.batch_size) == (0.0005, 10, 32)
     assert settings.dataset.shortlist == 100_000
-    assert not training.lazy_embedding and not training.disguise
+    assert not (training.lazy_embedding or training.disguise or training.among_candidates)
+
+
+@pytest.mark.parametrize("profile", ["paper", "rebuilt", "demo", "smoke", "own"])
+def test_every_profile_accepts_its_own_settings(profile):
+    for dataset in ("pd", "cbt_ne", "cbt_cn"):
+        for model in ("as_reader", "aoa", "mcr2", "mcr2_bert"):
+            chosen = [f"profile={profile}", f"dataset={dataset}", f"model={model}"]
+            assert Composer().settings(chosen).profile_name == profile
 
 
 def test_a_launcher_that_is_not_installed_names_its_extra(cli, monkeypatch):

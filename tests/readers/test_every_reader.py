@@ -80,6 +80,24 @@ def test_reader(name, monkeypatch):
     close(eager(load_model(Path("model.keras")), batch), together, 2e-4)
 
 
+@pytest.mark.parametrize("among_candidates", [False, True])
+def test_the_loss_is_minus_the_log_of_the_answers_share_of_attention(among_candidates):
+    model, batcher = prepared("cas_avg", "dataset.cas.dropout=0")
+    randomise(model, 0.3)
+    batch = batcher.for_training([0, 1, 2, 3, 400, 401, 402], np.random.default_rng(0))
+    attention = model({name: batch[name] for name in model.input})["attention"]
+    shares = np.einsum(
+        "bn,bkn->bk", np.exp(keras.ops.convert_to_numpy(attention)), batch["mentions"]
+    )
+    assert shares.sum(1).max() < 0.9
+    total = shares.sum(1) if among_candidates else 1
+    train = _steps.training_step(
+        model, Adam(model.trainable_weights, 5.0, False), among_candidates=among_candidates
+    )
+    expected = -np.log(shares[np.arange(7), batch["answer"]] / total).mean()
+    assert train(batch, 0.001) == pytest.approx(expected, abs=1e-4)
+
+
 @pytest.mark.skipif(keras.backend.backend() != "tensorflow", reason="only TensorFlow traces")
 def test_new_lengths_cause_no_tracing_and_steps_keep_no_memory(monkeypatch):
     import psutil
