@@ -81,7 +81,7 @@ def in_process(patch):
             return str(error)
 
     patch.setattr(launch, "run_in_process", here)
-    patch.setattr(_backend, "start", lambda threads: _backend.import_quietly())
+    patch.setattr(_backend, "start", lambda *_: _backend.import_quietly())
 
 
 def folders(root):
