@@ -1,6 +1,7 @@
 """Starting Keras: quietly, with the threads and memory settings that training wants."""
 
 import ctypes
+import gc
 import os
 import platform
 import sys
@@ -70,7 +71,12 @@ def start(threads: int = 1, precision: str | None = None) -> None:
     _keep_freed_memory()
     # oneDNN has the bfloat16 products, but on some CPUs it slows the time loop's small tensors.
     os.environ.setdefault("TF_ENABLE_ONEDNN_OPTS", "1" if precision else "0")
-    backend = import_quietly()
+    gc.disable()  # the imports' objects are never garbage, and searching them takes seconds
+    try:
+        backend = import_quietly()
+    finally:
+        gc.freeze()
+        gc.enable()
     if precision and (backend == "torch" or not has_bfloat16() or device().startswith("GPU")):
         raise InputError(
             "training.precision=bfloat16 needs TensorFlow on Linux, no GPU, and a CPU with "

@@ -3,6 +3,7 @@
 import dataclasses
 import re
 from collections.abc import Iterator, Sequence
+from functools import cache
 from pathlib import Path
 from typing import Any, cast
 
@@ -16,7 +17,7 @@ from hydra.core.utils import setup_globals
 from hydra.errors import HydraException
 from hydra.types import RunMode
 from hydra.version import setbase
-from omegaconf import DictConfig, OmegaConf
+from omegaconf import DictConfig, OmegaConf, open_dict
 from omegaconf.errors import OmegaConfBaseException
 
 from reproduce._conf import default_data_dir, folders, key_of, plain_error
@@ -84,9 +85,7 @@ class Composer:
         for own in self.folders[1:]:
             search_path.prepend("command-line", f"file://{own}", "main")
         self.loader = ConfigLoaderImpl(search_path)
-
-    def options(self, group: str) -> list[str]:
-        return self.loader.get_group_options(group)
+        self.options = cache(self.loader.get_group_options)
 
     def compose(self, overrides: Sequence[str]) -> DictConfig:
         """Hydra's whole config, with its `hydra` node."""
@@ -111,9 +110,10 @@ class Composer:
 
     def settings(self, overrides: Sequence[str]) -> Settings:
         config = self.compose(overrides)
+        with open_dict(config):
+            del config["hydra"]
         try:
-            own = OmegaConf.masked_copy(config, [str(key) for key in config if key != "hydra"])
-            settings = cast(Settings, OmegaConf.to_object(OmegaConf.merge(Settings, own)))
+            settings = cast(Settings, OmegaConf.to_object(config))
         except OmegaConfBaseException as error:
             raise plain_error(error) from None
         splits = settings.dataset.splits
