@@ -85,7 +85,10 @@ class Composer:
         for own in self.folders[1:]:
             search_path.prepend("command-line", f"file://{own}", "main")
         self.loader = ConfigLoaderImpl(search_path)
-        self.options = cache(self.loader.get_group_options)
+        self._options = cache(self.loader.get_group_options)
+
+    def options(self, group: str) -> list[str]:
+        return self._options(group)
 
     def compose(self, overrides: Sequence[str]) -> DictConfig:
         """Hydra's whole config, with its `hydra` node."""

@@ -3,6 +3,7 @@ import os
 from pathlib import Path
 
 import pytest
+from filelock import FileLock
 from hypothesis import HealthCheck, settings
 
 from reproduce._cli.main import main
@@ -69,11 +70,13 @@ def here(monkeypatch):
 
 
 @pytest.fixture(scope="session")
-def smoke(tmp_path_factory):
+def smoke(tmp_path_factory, worker_id):
     """A folder with a smoke Table 5 of two seeds, its records and its runs."""
-    root = tmp_path_factory.mktemp("中文 folder")
-    with pytest.MonkeyPatch.context() as patch:
-        in_process(patch)
-        rows = "rows=[as,cas_avg,frequency,random]"
-        assert main(["table5", "profile=smoke", "seeds=[1,2]", rows, *folders(root)]) == 0
+    own = tmp_path_factory.getbasetemp()
+    root = (own if worker_id == "master" else own.parent) / "中文 folder"  # one for all workers
+    with FileLock(f"{root}.lock"), pytest.MonkeyPatch.context() as patch:
+        if not (root / "results/smoke/table5.json").exists():
+            in_process(patch)
+            rows = "rows=[as,cas_avg,frequency,random]"
+            assert main(["table5", "profile=smoke", "seeds=[1,2]", rows, *folders(root)]) == 0
     return root
