@@ -35,7 +35,7 @@ _CHOICES = {
     "dataset.language": ("zh", "en"),
 }
 _POSITIVE = re.compile(
-    r"training\.(?!disguise|lazy|among).*|checkpoint_seconds"
+    r"training\.(?!disguise).*|checkpoint_seconds"
     r"|(dataset|model)\.(.*\.)?(hidden|embedding|shortlist|units|hops|max_\w+|per_sentence)"
 )
 _SHARE = re.compile(r".*(dropout|disguise)")
@@ -158,8 +158,8 @@ class Composer:
             if isinstance(defaults.get(key), bool) and not isinstance(values[key], bool):
                 raise unknown(f"value for {key}", str(values[key]), ("true", "false"))
         for key, value in values.items():
-            if value is None:
-                continue
+            if value is None or (key.startswith("training.") and isinstance(value, bool)):
+                continue  # unset, or a switch whose type the schema has checked
             number = isinstance(value, int | float) and not isinstance(value, bool)
             if key in _CHOICES and value not in _CHOICES[key]:
                 raise unknown(f"value for {key}", str(value), _CHOICES[key])
