@@ -36,16 +36,17 @@ def training_step(
     optimiser: Adam,
     precision: str | None = None,
     among_candidates: bool = False,
+    compiled: bool = False,
 ) -> Callable[[Batch, float], float]:
     """A function of a batch and a learning rate that updates the model and returns the loss."""
     weights = [weight.value for weight in model.trainable_weights]
     if keras.backend.backend() == "tensorflow":
         import tensorflow as tf
 
-        from reproduce.models._fast_gru import products_in
+        from reproduce.models._fast_gru import computing
 
         def update(inputs: dict[str, Tensor], answer: Tensor, rate: Tensor) -> Tensor:
-            with tf.GradientTape() as tape, products_in(precision or "float32"):
+            with tf.GradientTape() as tape, computing(precision or "float32", compiled):
                 value = loss(model, inputs, answer, among_candidates)
             optimiser.apply(tape.gradient(value, weights), rate)
             return value

@@ -106,6 +106,7 @@ class Training:
     among_candidates: bool | None = None  # the loss renormalises over the candidates
     threads: int = 1  # inside one CPU operation; it changes rounding, so it is a setting
     precision: str | None = None  # bfloat16: for the GRUs' products in training, on a CPU
+    xla: bool | None = None  # compile the GRUs' time loops in training, on TensorFlow's CPU path
 
 
 @dataclass

@@ -14,7 +14,7 @@ def prepare(load: Workload) -> tuple[Steps, str]:
 
     model = wire(load.settings.model, load.words)
     optimiser = Adam(model.trainable_weights, training.clip_norm, training.lazy_embedding)
-    train = training_step(model, optimiser, training.precision)
+    train = training_step(model, optimiser, training.precision, compiled=bool(training.xla))
     steps: Steps = {
         "train": lambda batch: train(batch, training.learning_rate),
         "infer": scoring_step(model, ["scores"]),

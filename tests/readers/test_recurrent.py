@@ -33,13 +33,19 @@ def test_both_paths_compute_the_equations(tuned, monkeypatch):
 
 
 @tensorflow_only
-@pytest.mark.parametrize("seed", range(6))
-def test_the_tuned_path_has_the_gradients_of_stock_keras(seed, monkeypatch):
+@pytest.mark.parametrize(
+    ("seed", "steps", "compiled"),
+    # The compiled loops' buffers grow 64 steps at a time.
+    [(seed, 1 + 3 * seed, False) for seed in range(6)] + [(n, n, True) for n in (1, 64, 65)],
+)
+def test_the_tuned_path_has_the_gradients_of_stock_keras(seed, steps, compiled, monkeypatch):
     import tensorflow as tf
+
+    from reproduce.models._fast_gru import computing
 
     monkeypatch.setattr(recurrent, "tuned_path_applies", lambda: True)
     rng = np.random.default_rng(seed)
-    layer, mask = built(), tf.constant(mask_of(rng.integers(1, 2 + 3 * seed, size=4)))
+    layer, mask = built(), tf.constant(mask_of([*rng.integers(1, 1 + steps, size=3), steps]))
     index = tf.constant(rng.integers(5, size=mask.shape), "int32")
     table, state = tf.Variable(normal(5, 3)), tf.Variable(normal(4, 8))
     direction = normal(*mask.shape, 8) * mask.numpy()[..., None]
@@ -47,7 +53,7 @@ def test_the_tuned_path_has_the_gradients_of_stock_keras(seed, monkeypatch):
     for gru, own in zip(stock, (layer.forward_gru, layer.backward_gru), strict=True):
         gru.build((None, None, 3))
         gru.set_weights(own.get_weights())
-    with tf.GradientTape(persistent=True) as tape:
+    with tf.GradientTape(persistent=True) as tape, computing(compiled=compiled):
         ours = layer(table * 1, mask, index=index, state=state * 1) * direction
         forward, backward = (
             gru(tf.gather(table, index), initial_state=[first], mask=mask)
@@ -65,13 +71,13 @@ def test_the_tuned_path_has_the_gradients_of_stock_keras(seed, monkeypatch):
 def test_bfloat16_products_round_outputs_and_gradients_by_little(monkeypatch):
     import tensorflow as tf
 
-    from reproduce.models._fast_gru import products_in
+    from reproduce.models._fast_gru import computing
 
     monkeypatch.setattr(recurrent, "tuned_path_applies", lambda: True)
     layer, x, direction = built(), normal(3, 9, 3), normal(3, 9, 8)
 
     def outputs_and_gradients(precision):
-        with tf.GradientTape() as tape, products_in(precision):
+        with tf.GradientTape() as tape, computing(precision):
             outputs = layer(x, mask_of([9, 2, 5])) * direction
         return [outputs, *tape.gradient(outputs, layer.weights)]
 

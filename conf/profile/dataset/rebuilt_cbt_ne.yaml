@@ -16,4 +16,10 @@ dataset:
           - Lewis Carroll - Alice's Adventures Under Ground
         compare_with: [CBTest/data/cbt_valid.txt, CBTest/data/cbt_test.txt]
 # With a holdout, one run serves both the NE and the CN columns.
-training: {epochs: 1, learning_rate: 0.004, disguise: 0.2, holdout: 2000, among_candidates: true}
+training:
+  epochs: 1
+  learning_rate: 0.004
+  disguise: 0.2
+  holdout: 2000
+  among_candidates: true
+  xla: true
