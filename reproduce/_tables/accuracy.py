@@ -33,7 +33,7 @@ def plan(experiment: Experiment) -> Plan:
         for key, column in table.columns.items():
             dataset = str(column.dataset)
             if source.overrides and dataset in (row.datasets or [dataset]):
-                overrides = experiment.row_overrides(source, dataset)
+                overrides = experiment.row_overrides(row.ensemble or name, dataset)
                 experiment.compose(overrides)
                 wanted = name in (chosen.rows or [name]) and dataset in (
                     chosen.datasets or [dataset]

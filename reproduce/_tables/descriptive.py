@@ -6,7 +6,6 @@ from reproduce._settings import flatten
 from reproduce._stored import Json
 from reproduce._tables.accuracy import without_folders
 from reproduce._tables.experiment import Experiment
-from reproduce._tables.spec import Row
 from reproduce.datasets._errors import MissingData
 from reproduce.datasets._options import QuestionSet
 from reproduce.datasets._statistics import printed_ceiling, spread
@@ -15,7 +14,7 @@ from reproduce.datasets._statistics import printed_ceiling, spread
 def statistics(experiment: Experiment) -> Json:
     cells = []
     for name, column in experiment.table.columns.items():
-        settings = experiment.compose(experiment.row_overrides(Row(), column.dataset))
+        settings = experiment.compose(experiment.row_overrides(None, column.dataset))
         try:
             experiment.require(str(column.dataset))
             prepared = experiment.data.split(settings, str(column.split))
@@ -48,8 +47,8 @@ def statistics(experiment: Experiment) -> Json:
 
 def settings(experiment: Experiment) -> Json:
     cells = []
-    for name, row in experiment.rows.items():
-        values = dict(flatten(asdict(experiment.compose(experiment.row_overrides(row, None)))))
+    for name in experiment.rows:
+        values = dict(flatten(asdict(experiment.compose(experiment.row_overrides(name, None)))))
         for key, column in experiment.table.columns.items():
             cell, value = experiment.blank_cell(name, key), values[str(column.setting)]
             comparable = "full" if value == cell["paper"] else "no"

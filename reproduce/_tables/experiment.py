@@ -53,9 +53,16 @@ class Experiment:
     def rows(self) -> dict[str, Row]:
         return self.table.shown(self.profile, also=self.settings.rows or ())
 
-    def row_overrides(self, row: Row, dataset: str | None) -> list[str]:
-        """The row's own, then the user's. A baseline has no layers for `model.` keys to set."""
-        own = [*(row.overrides or ()), *([f"dataset={dataset}"] if dataset else [])]
+    def row_overrides(self, row: str | None, dataset: str | None) -> list[str]:
+        """The row's own, its profile's, then the user's.
+
+        A baseline has no layers for the user's `model.` keys to set.
+        """
+        own: list[str] = []
+        if row:
+            own += self.table.rows[row].overrides or ()
+            own += self.table.for_profile(self.profile).overrides.get(row, ())
+        own += [f"dataset={dataset}"] if dataset else []
         given = self.overrides
         if any(key_of(o).startswith("model.") for o in given) and self.compose(own).model.baseline:
             given = [o for o in given if not key_of(o).startswith("model.")]

@@ -39,6 +39,7 @@ class ForProfile:
     seeds: list[int] | None = None
     seeds_on: dict[str, list[int]] = field(default_factory=dict)  # by dataset
     rows: list[str] | None = None
+    overrides: dict[str, list[str]] = field(default_factory=dict)  # by row, after its own
     skip: dict[str, str] = field(default_factory=dict)  # dataset to reason
     bands: dict[str, list[Any]] = field(default_factory=dict)  # in place of a column's own
     required: list[str] = field(default_factory=list)  # columns that `check` must find measured
@@ -103,7 +104,7 @@ def _validate(table: Table) -> None:
             raise ValueError(f"in profile {profile}, a band is two numbers and a target is one")
         named = [*own.required, *own.bands, *(c for row in own.at_least.values() for c in row)]
         for kind, names, valid in (
-            ("row", [*own.at_least, *(own.rows or ())], table.rows),
+            ("row", [*own.at_least, *own.overrides, *(own.rows or ())], table.rows),
             ("column", named, table.columns),
         ):
             for name in set(names) - set(valid):

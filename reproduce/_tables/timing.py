@@ -21,7 +21,7 @@ def result(experiment: Experiment) -> Json:
 
 def _column(experiment: Experiment, name: str) -> list[Json]:
     dataset, rows = str(experiment.table.columns[name].dataset), experiment.rows
-    every = {key: experiment.compose(experiment.row_overrides(rows[key], dataset)) for key in rows}
+    every = {key: experiment.compose(experiment.row_overrides(key, dataset)) for key in rows}
     try:
         experiment.require(dataset)
         loads = {key: workload.make(s, experiment.data, _ROUNDS) for key, s in every.items()}

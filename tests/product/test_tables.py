@@ -141,3 +141,19 @@ def test_lengths_count_each_question_once(cli, here):
     (only,) = table["lengths"]["document"]
     assert (only["n"], only["accuracy"]["random"]) == (100, table["cells"][1]["accuracy"])
     assert Path("results/smoke/mine.md").read_text("utf-8").startswith(r"# \<b\>\|t")
+
+
+def test_a_profile_can_give_one_row_other_settings_and_the_user_has_the_last_word(cli, here):
+    def runs(*overrides):
+        listed = cli("mine", "--config-dir", "own", "profile=smoke", "dry_run=true", *overrides)
+        return [line.split("  ")[-1] for line in listed.out.splitlines() if "as_reader" in line]
+
+    rows = {row: {"label": row, "overrides": ["model=as_reader"]} for row in ("short", "long")}
+    column = {"label": "c", "dataset": "pd", "split": "test"}
+    own = {"overrides": {"long": ["training.epochs=7"]}}
+    spec = {"title": "t", "seeds": [1], "columns": {"c": column}, "rows": rows}
+    write("own/table/mine.yaml", repr(spec | {"profiles": {"smoke": own}}))
+    assert runs() == ["as_reader on pd seed=1", "as_reader on pd training.epochs=7 seed=1"]
+    assert runs("training.epochs=2") == ["as_reader on pd training.epochs=2 seed=1"]
+    write("own/table/mine.yaml", repr(spec | {"profiles": {"demo": own}}))
+    assert runs() == ["as_reader on pd seed=1"]
