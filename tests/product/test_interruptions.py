@@ -9,7 +9,7 @@ from pathlib import Path
 
 import pytest
 
-from tests.helpers import folders, read_json, run, start, starting_with
+from tests.helpers import environment, folders, read_json, run, start, starting_with
 
 # With dropout, so that the generators' states must be resumed too.
 TRAIN = ["train", "profile=smoke", "dataset.cas.dropout=0.1", "training.validations_per_epoch=2"]
@@ -114,6 +114,18 @@ def test_signals_a_full_disk_and_a_damaged_checkpoint_lose_nothing(uninterrupted
 
     assert run(*TRAIN).status == 0
     assert weights() == uninterrupted[0]
+
+
+@pytest.mark.long
+def test_compiled_loops_give_the_same_weights_resumed_on_one_core(uninterrupted):
+    compiled = [*TRAIN, "training.xla=true"]
+    whole = start(*compiled, *folders(Path("whole")), env=environment(REPRODUCE_CORES="2"))
+    process = start(*compiled, OFTEN)
+    wait_for("runs/*/checkpoint.previous.npz", process)
+    kill(process)
+    assert "resuming at step" in run(*compiled, env=environment(REPRODUCE_CORES="1")).err
+    whole.communicate()
+    assert weights() == weights(Path("whole")) != uninterrupted[0]
 
 
 @pytest.mark.long
