@@ -7,6 +7,7 @@
     - {better: [cas_avg, cft_human], worse: [as, cft_human]}
 - claim: CAS beats AS on CBT
   table: table4
+  caveat: With profile=rebuilt, each reader has the loss that suited it on validation.
   pairs:
     - {better: [cas_avg, cbt_ne_test], worse: [as, cbt_ne_test]}
     - {better: [cas_avg, cbt_cn_test], worse: [as, cbt_cn_test]}
@@ -22,6 +23,11 @@
   caveat: The released CFT auto file is not the paper's, so this does not test the paper's own pair of sets.
   pairs:
     - {better: [cas_avg, cft_auto], worse: [cas_avg, cft_human]}
+- claim: McR² beats AS
+  table: mcr2-table1
+  caveat: McR² also has GloVe vectors and a deeper encoder. The next claim isolates its head.
+  pairs:
+    - {better: [mcr2, cbt_ne_test], worse: [as, cbt_ne_test]}
 - claim: Relational reasoning helps
   table: mcr2-table2
   pairs:

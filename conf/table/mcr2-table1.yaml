@@ -1,5 +1,6 @@
 title: "McR² paper, Table 1: accuracy on the Children's Book Test and Who-did-What"
 seeds: [1]
+versus: as
 columns:
   cbt_ne_valid: {label: NE valid, dataset: cbt_ne, split: valid, band: [-15, 3]}
   cbt_ne_test: {label: NE test, dataset: cbt_ne, split: test, band: [-15, 3]}
@@ -51,3 +52,7 @@ rows:
     label: McR² (300d)
     overrides: [model=mcr2]
     paper: [79.65, 76.28, 75.55, 73.04, 75.27, 75.03, 73.80, 74.06]
+profiles:
+  rebuilt:
+    # One whole pass, as the AS and AoA Readers have. The other rows keep Table 2's budget.
+    overrides: {mcr2: [training.max_steps=null]}
