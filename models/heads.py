@@ -49,12 +49,14 @@ def attention_over_attention(inputs: Inputs, document: Tensor, query: Tensor) ->
     return _summed(inputs, attention) | {"query_attention": each}
 
 
-def relational(inputs: Inputs, document: Tensor, query: Tensor, units: int = 256) -> Outputs:
+def relational(
+    inputs: Inputs, document: Tensor, query: Tensor, units: int = 256, scale: float = 0.05
+) -> Outputs:
     """McR²: aggregate each candidate's mentions, compare all pairs, and infer."""
     candidates = Aggregate(name="aggregate")(document, inputs["mentions"])
     cloze = StateAt(name="cloze")(query, inputs["blank"])
     comparisons = Compare(units, name="compare")(candidates, cloze)
-    scores, support = Infer(name="infer")(comparisons, inputs["option_mask"])
+    scores, support = Infer(scale, name="infer")(comparisons, inputs["option_mask"])
     return {"scores": scores, "support": support}
 
 

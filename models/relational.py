@@ -52,12 +52,19 @@ class Infer(keras.layers.Layer):
 
     f is linear, so candidate i's score is the sum of row i of the supporting scores (section
     6.6). The sum includes j = i. Padded candidates give no support and get no probability.
+
+    f's weights are `scale` times the kernel. f can express the same, but it starts smaller and
+    moves more slowly, as it must to learn: its input is a sum over every mention and every rival.
     """
+
+    def __init__(self, scale: float = 0.05, **kwargs: Any) -> None:
+        super().__init__(**kwargs)
+        self.scale = scale
 
     def build(self, comparisons_shape: Shape) -> None:
         self.kernel = self.add_weight(shape=(comparisons_shape[-1], 1), name="kernel")
 
     def call(self, comparisons: Tensor, real: Tensor) -> tuple[Tensor, Tensor]:
-        support = ops.einsum("biju,uo->bijo", comparisons, self.kernel)[..., 0]
+        support = ops.einsum("biju,uo->bijo", comparisons, self.scale * self.kernel)[..., 0]
         support = ops.where(real[:, None, :], support, 0.0)
         return ops.log_softmax(hide(ops.sum(support, axis=-1), real), axis=-1), support

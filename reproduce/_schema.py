@@ -94,6 +94,7 @@ class Training:
     batch_size: int = 32
     learning_rate: float = 0.001
     schedule: str = "constant"  # linear: to zero; halve: each epoch after the second
+    warmup: int | None = None  # steps over which the rate rises from zero
     clip_norm: float = 10.0
     epochs: int = 10
     max_steps: int | None = None

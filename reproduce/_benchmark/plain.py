@@ -109,7 +109,8 @@ class Reader:
         joined = ops.concatenate([own + spread, other + spread, cloze + spread], -1)
         compared = ops.relu(dense("second", ops.relu(dense("first", joined, units)), units))
         total = ops.sum(ops.where(x["option_mask"][:, None, :, None], compared, 0.0), 2)
-        return self._softmax(ops.swapaxes(dense("infer", total, 1), 1, 2), x["option_mask"])[:, 0]
+        scores = self.model.head["scale"] * dense("infer", total, 1)
+        return self._softmax(ops.swapaxes(scores, 1, 2), x["option_mask"])[:, 0]
 
     def _embed(self, part: str, x: Mapping[str, Tensor]) -> Tensor:
         table = self.model.embedding

@@ -32,7 +32,8 @@ class Schedule:
             "linear": 1 - step / self.steps,
             "halve": 0.5 ** max(0, step // self.per_epoch - 1),
         }[self._settings.schedule]
-        return self._settings.learning_rate * factor
+        risen = min(1.0, (step + 1) / (self._settings.warmup or 1))
+        return self._settings.learning_rate * factor * risen
 
     def validates(self, step: int) -> bool:
         return step % self._interval == 0 or step == self.steps

@@ -1,13 +1,14 @@
 """Mistakes in settings, and what makes a run a new one."""
 
 import shutil
+from dataclasses import asdict
 from pathlib import Path
 
 import pytest
 
 from reproduce._data import Data
 from reproduce._runs.job import make_job
-from reproduce._settings import Composer
+from reproduce._settings import Composer, flatten
 from tests.helpers import environment, made_up, run, write, write_questions
 
 
@@ -25,6 +26,7 @@ from tests.helpers import environment, made_up, run, write, write_questions
         ("train model.head.reading=score", "Did you mean 'scores'"),
         ("train training.epochs=many", "training.epochs"),
         ("train training.batch_size=0", "above zero"),
+        ("train model=mcr2 model.head.scale=0", "above zero"),
         ("train seed=1,2", "Add -m"),
         ("train hydra/launcher=joblob", "Unknown hydra/launcher"),
         ("train -m profile=smoke model=as_reader,cas_agv", "Did you mean 'cas_avg'"),
@@ -83,6 +85,27 @@ def test_every_profile_accepts_its_own_settings(profile):
         for model in ("as_reader", "aoa", "mcr2", "mcr2_bert"):
             chosen = [f"profile={profile}", f"dataset={dataset}", f"model={model}"]
             assert Composer().settings(chosen).profile_name == profile
+
+
+@pytest.mark.parametrize("profile", ["paper", "rebuilt"])
+@pytest.mark.parametrize(
+    ("ablation", "changed"),
+    [
+        ("mcr2_no_mr", ("model.head.", "model.needs_candidates", "model.max_candidates")),
+        ("mcr2_no_fus", ("model.encoder.", "model.max_tokens")),
+        ("mcr2_update", "model.embedding.frozen"),
+        ("mcr2_no_qe", "model.encoder.qe_comm"),
+    ],
+)
+def test_an_ablation_changes_its_own_part_alone(profile, ablation, changed):
+    def flat(model):
+        settings = Composer().settings([f"profile={profile}", "dataset=cbt_ne", f"model={model}"])
+        return dict(flatten(asdict(settings))) | {"model.name": None}
+
+    whole, cut = flat("mcr2"), flat(ablation)
+    different = [key for key in whole | cut if whole.get(key) != cut.get(key)]
+    assert different
+    assert [key for key in different if not key.startswith(changed)] == []
 
 
 def test_a_launcher_that_is_not_installed_names_its_extra(cli, monkeypatch):

@@ -2,11 +2,12 @@
 
 import itertools
 
+import keras
 import numpy as np
 import pytest
 from keras import ops
 
-from reproduce.models import attention, matching, relational
+from reproduce.models import attention, heads, matching, relational
 from reproduce.models.embedding import CharacterGRU, WordEmbedding
 from reproduce.models.recurrent import FinalStates, StateAt
 from tests.readers.tools import RNG, close, mask_of, normal, numpy_gru, randomise, sigmoid, softmax
@@ -115,12 +116,29 @@ def test_compare():
 
 
 def test_infer_ignores_padded_candidates_and_its_support_adds_up():
-    layer, comparisons = relational.Infer(), normal(3, 4, 4, 5)
+    layer, comparisons = relational.Infer(scale=0.5), normal(3, 4, 4, 5)
     found, support = call(layer, comparisons, Q_REAL)
     for row, (_, k) in enumerate(LENGTHS):
-        scores = comparisons[row, :k, :k].sum(1) @ layer.get_weights()[0][:, 0]
+        scores = comparisons[row, :k, :k].sum(1) @ (0.5 * layer.get_weights()[0][:, 0])
         close(np.exp(found[row]), np.pad(softmax(scores), (0, 4 - k)))
         close(support[row, :k].sum(1), scores)
+
+
+def test_an_untrained_relational_head_is_unsure_even_of_much_mentioned_candidates():
+    keras.utils.set_random_seed(0)
+    rng = np.random.default_rng(0)
+    states = rng.normal(0.0, 0.2, (16, 1, 128)) + rng.normal(0.0, 0.1, (16, 400, 128))
+    mentions = rng.random((16, 10, 400)) < np.geomspace(1, 25, 10)[:, None] / 400
+    inputs = {"mentions": mentions, "blank": np.zeros(16, "int32")}
+    inputs["option_mask"] = np.ones((16, 10), bool)
+    states = keras.ops.array(states, "float32")
+
+    def loss(**settings):
+        given = {name: keras.ops.array(array) for name, array in inputs.items()}
+        scores = heads.relational(given, states, states, **settings)["scores"]
+        return -keras.ops.convert_to_numpy(scores).mean()
+
+    assert loss() < 1.5 * np.log(10) < loss(scale=1.0)
 
 
 def test_the_blank_trains_in_a_frozen_embedding():

@@ -1,4 +1,7 @@
 # @package _global_
+defaults:
+  - _self_
+  - optional /profile/part: ${profile}_fusion
 model:
   max_tokens: 4000  # self-matching takes memory in proportion to the square
   encoder:
