@@ -28,6 +28,8 @@ rows:
 profiles:
   rebuilt:
     seeds_on: {cbt_cn: [1]}
+    required: [cbt_ne_valid, cbt_ne_test]
+    at_least: {as: {cbt_ne_valid: 70}, cas_avg: {cbt_ne_valid: 70}}
     skip: &cnn
       cnn: CNN cannot be rebuilt from public text; profile=paper runs on the official archive.
   demo:

@@ -72,6 +72,8 @@ def curves(table: Json, records: Records, path: Path) -> bool:
     for run, row in rows.items():
         record = records.read(run)
         label = f"{row}, {record['dataset']}"
+        if record["config"]["training"].get("holdout"):
+            label += "\n(on held-out training questions)"
         shown = None if label in colours else label
         colour = colours.setdefault(label, f"C{len(colours)}")
         steps = [point["step"] for point in record["curve"]]

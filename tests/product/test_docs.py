@@ -62,16 +62,19 @@ def test_the_readmes_make_commands_are_those_that_ci_runs():
     assert "-m reproduce table5 profile=demo" in script and "make test" in script
 
 
-def test_the_readmes_figures_are_the_committed_ones():
-    path = ROOT / "results/rebuilt/table5.json"
+@pytest.mark.parametrize(
+    ("table", "columns"), [("table4", ["cbt_ne_test"]), ("table5", ["pd_test", "cft_human"])]
+)
+def test_the_readmes_figures_are_the_committed_ones(table, columns):
+    path = ROOT / f"results/rebuilt/{table}.json"
     rows = {label: row for row, label in json.loads(path.read_text("utf-8"))["rows"].items()}
-    pattern = r"^\| ([^|]+) \| ([\d.]+) \| ([\d.]+) \|([\d. ]+)\|$"
+    pattern = r"^\| ([^|]+) \|" + r" ([\d.]+) \|" * len(columns) + r"([\d. ]+)\|$"
     shown = re.findall(pattern, (ROOT / "README.md").read_text("utf-8"), re.MULTILINE)
     assert shown
-    for label, news, human, quoted in shown:
-        found = [cells(path)[rows[label], column] for column in ("pd_test", "cft_human")]
-        assert [news, human] == [f"{cell['accuracy']:.1f}" for cell in found]
-        assert found[1]["paper"] == (float(quoted) if quoted.strip() else None)
+    for label, *ours, quoted in shown:
+        found = [cells(path)[rows[label], column] for column in columns]
+        assert ours == [f"{cell['accuracy']:.1f}" for cell in found]
+        assert found[-1]["paper"] == (float(quoted) if quoted.strip() else None)
 
 
 def test_the_experiments_that_the_manual_shows_are_accepted(cli):
