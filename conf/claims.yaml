@@ -32,6 +32,7 @@
   table: mcr2-table2
   pairs:
     - {better: [mcr2, cbt_ne_test], worse: [mcr2_no_mr, cbt_ne_test]}
+    - {better: [mcr2, cbt_cn_test], worse: [mcr2_no_mr, cbt_cn_test]}
 - claim: Fusion helps
   table: mcr2-table2
   caveat: &dgr Rests on our reconstruction of DGR.
