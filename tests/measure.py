@@ -70,6 +70,26 @@ def cnn(folder):
     prepare(folder, "cnn")
 
 
+def longest(folder):
+    """The paper's McR², on whole batches of documents as long as CBT's longest."""
+    words = [f"word{i}" for i in range(53_063)]
+    path = folder / "longest.txt"
+    with path.open("w", encoding="utf-8") as out:
+        for _ in range(128):
+            drawn = RNG.choice(words, 1338, replace=False)
+            lines = [" ".join(part) for part in np.array_split(drawn, 20)]
+            lines.append(f"XXXXX {lines[1]}\t{drawn[0]}\t\t{'|'.join(drawn[:10])}\n")
+            out.writelines(f"{n} {line}\n" for n, line in enumerate(lines, 1))
+    vectors = folder / "vectors.txt"
+    with vectors.open("w", encoding="utf-8") as out:
+        for word in words:
+            print(word, *RNG.normal(0, 0.4, 300).round(3).tolist(), file=out)
+    settings = ["profile=paper", "model=mcr2", f"model.embedding.vectors.path={vectors}"]
+    settings += ["training.epochs=1", "training.batch_size=32", "training.validations_per_epoch=1"]
+    places = [f"{key}={folder / key}" for key in ("data_dir", "runs_dir", "results_dir")]
+    timed("train", "train", "--train", path, *settings, *places)
+
+
 def build(folder):
     from tests.helpers import peoples_daily, untagged, write
 
@@ -104,4 +124,5 @@ def segmenter(_):
 
 if __name__ == "__main__":
     with tempfile.TemporaryDirectory() as scratch:
-        {"pd": pd, "cnn": cnn, "build": build, "segmenter": segmenter}[sys.argv[1]](Path(scratch))
+        named = {one.__name__: one for one in (pd, cnn, longest, build, segmenter)}
+        named[sys.argv[1]](Path(scratch))
