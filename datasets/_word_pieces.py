@@ -1,6 +1,7 @@
 """Words to BERT's word pieces, in segments, with the way back to the words."""
 
 from collections.abc import Callable, Sequence
+from math import ceil
 
 import numpy as np
 
@@ -17,16 +18,22 @@ def in_segments(
 ) -> Batch:
     """Cut each text, between words, into segments of at most `length` ids with both `ends`.
 
+    A text's segments are about equally long: a short last one would have little context, and would
+    be padded to the others' length.
+
     `places` [text, word] is where each word's first piece stands once the segments are flattened.
     """
     segments: list[list[int]] = []
     starts = []
     for text in texts:
         segments.append([ends[0]])
+        words = [pieces_of(word)[: min(_WORD_PIECES, length - 2)] for word in text]
+        total = sum(map(len, words))
+        share = total / max(1, ceil(total / (length - 2)))
         own = []
-        for word in text:
-            pieces = pieces_of(word)[: min(_WORD_PIECES, length - 2)]
-            if len(segments[-1]) + len(pieces) >= length:
+        for pieces in words:
+            filled = len(segments[-1]) - 1
+            if filled >= share or filled + len(pieces) > length - 2:
                 segments.append([ends[0]])
             own.append((len(segments) - 1, len(segments[-1])))
             segments[-1] += pieces

@@ -85,3 +85,8 @@ def test_each_word_maps_back_to_its_first_piece(texts, length):
     for text, places in zip(texts, batch["places"], strict=True):
         first = batch["token_ids"].ravel()[places[: len(text)]]
         assert first.tolist() == [ord(word[0]) for word in text]
+
+
+def test_a_long_text_is_cut_into_equal_segments():
+    batch = in_segments([["a"] * 600, ["a"] * 510], lambda _: [7], (1, 2), 512)
+    assert batch["padding_mask"].sum(axis=1).tolist() == [302, 302, 512]
