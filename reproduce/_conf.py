@@ -43,5 +43,9 @@ def plain_error(error: BaseException) -> InputError:
     """Hydra's or OmegaConf's complaint, without its internals."""
     cause = error.__cause__ or error
     text = str(cause).split("\n    full_key")[0].split("\n\n")[0].replace("\n", " ")
+    if "${profile}_${family}" in text:
+        return InputError(
+            "The model's YAML must extend one of our readers: add `defaults: [as_reader, _self_]`."
+        )
     key = getattr(cause, "full_key", None)
     return InputError(f"{key}: {text}" if key else text)

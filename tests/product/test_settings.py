@@ -123,3 +123,9 @@ def test_a_dry_run_lists_runs_and_missing_data_and_trains_nothing(cli, smoke):
     assert "Runs: 4 done, 1 to do" in listed and "cas_max on pd seed=1" in listed
     assert "missing data: pd.zip" in cli("table5", "dry_run=true").out
     assert not Path("runs").exists()
+
+
+def test_a_model_that_extends_no_reader_is_told_how_to(cli):
+    write(Path("own/model/mine.yaml"), "# @package _global_\nmodel: {name: mine}\n")
+    result = cli("train", "--config-dir", "own", "model=mine", "profile=smoke")
+    assert result.status and "defaults: [as_reader, _self_]" in result.err
