@@ -2,4 +2,4 @@
 # What a CPU can afford. The cached states take about 0.7 MB a question.
 model:
   encoder: {fine_tune: false}
-training: {learning_rate: 0.0005, questions: 2000, holdout: 400, epochs: 4, disguise: null}
+training: {learning_rate: 0.003, questions: 2000, holdout: 400, epochs: 6, disguise: null}
