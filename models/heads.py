@@ -5,6 +5,8 @@ Each takes the `Inputs` and the encoder's document and query states, and returns
 `query_attention` [batch, query, document], both as logs, and `support` [batch, options, options].
 """
 
+import keras
+
 from reproduce.models.attention import (
     AttentionOverAttention,
     AttentionSum,
@@ -50,11 +52,19 @@ def attention_over_attention(inputs: Inputs, document: Tensor, query: Tensor) ->
 
 
 def relational(
-    inputs: Inputs, document: Tensor, query: Tensor, units: int = 256, scale: float = 0.05
+    inputs: Inputs,
+    document: Tensor,
+    query: Tensor,
+    units: int = 256,
+    scale: float = 0.05,
+    dropout: float = 0.0,
 ) -> Outputs:
     """McR²: aggregate each candidate's mentions, compare all pairs, and infer."""
     candidates = Aggregate(name="aggregate")(document, inputs["mentions"])
     cloze = StateAt(name="cloze")(query, inputs["blank"])
+    if dropout:
+        candidates = keras.layers.Dropout(dropout, name="candidates_dropout")(candidates)
+        cloze = keras.layers.Dropout(dropout, name="cloze_dropout")(cloze)
     comparisons = Compare(units, name="compare")(candidates, cloze)
     scores, support = Infer(scale, name="infer")(comparisons, inputs["option_mask"])
     return {"scores": scores, "support": support}

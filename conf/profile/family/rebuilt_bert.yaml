@@ -2,4 +2,11 @@
 # What a CPU can afford. The cached states take about 0.7 MB a question.
 model:
   encoder: {fine_tune: false}
-training: {learning_rate: 0.003, questions: 2000, holdout: 400, epochs: 6, disguise: null}
+  head: {dropout: 0.5}  # without it, the head learns so few questions by heart
+training:
+  learning_rate: 0.003
+  questions: 2000
+  holdout: 400
+  epochs: 15
+  validations_per_epoch: 1
+  disguise: null
