@@ -141,6 +141,23 @@ def test_an_untrained_relational_head_is_unsure_even_of_much_mentioned_candidate
     assert loss() < 1.5 * np.log(10) < loss(scale=1.0)
 
 
+def test_the_relational_heads_dropout_acts_only_in_training():
+    states = keras.Input((6, 8))
+    given = {
+        "mentions": keras.ops.array(np.eye(3, 6)[None]),
+        "blank": keras.ops.zeros(1, "int32"),
+        "option_mask": keras.ops.ones((1, 3), "bool"),
+    }
+    model = keras.Model(states, heads.relational(given, states, states, dropout=0.5)["scores"])
+    twice = [normal(1, 6, 8)] * 2
+
+    def repeats(training):
+        first, second = (keras.ops.convert_to_numpy(model(x, training=training)) for x in twice)
+        return np.array_equal(first, second)
+
+    assert repeats(training=False) and not repeats(training=True)
+
+
 def test_the_blank_trains_in_a_frozen_embedding():
     layer, new = WordEmbedding(5, 3, frozen=True), normal(2, 3)
     found = call(layer, np.array([1, 4], "int32"), new)
