@@ -7,14 +7,29 @@ import numpy as np
 from reproduce._schema import Training
 from reproduce.datasets._store import Ints, Store
 
+_BLOCK = 2000  # questions drawn at a time; changing it changes every sample
+
 
 def training_questions(store: Store, settings: Training) -> Ints:
     """The answerable questions, less any held out, and sampled the same way for every seed."""
     usable = np.flatnonzero(store.rows["usable"])
     usable = usable[: len(usable) - (settings.holdout or 0)]
     if settings.questions and settings.questions < len(usable):
-        return np.sort(np.random.default_rng(0).choice(usable, settings.questions, replace=False))
+        return _sample(usable, settings.questions)
     return usable
+
+
+def _sample(rest: Ints, count: int) -> Ints:
+    """The draws do not depend on `count`, so a larger sample holds every smaller one, and reuses
+    its cached BERT states.
+    """
+    generator = np.random.default_rng(0)
+    blocks = []
+    for _ in range(0, count, _BLOCK):
+        drawn = generator.choice(len(rest), min(_BLOCK, len(rest)), replace=False)
+        blocks.append(rest[drawn])
+        rest = np.delete(rest, drawn)
+    return np.sort(np.concatenate(blocks)[:count])
 
 
 class Schedule:
