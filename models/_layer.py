@@ -1,4 +1,4 @@
-"""What the layers share: registration, and softmax over real tokens."""
+"""What the layers share: registration, dropout, and softmax over real tokens."""
 
 import keras
 from keras import ops
@@ -9,6 +9,10 @@ Shape = tuple[int | None, ...]
 # The log of nothing. Finite, so that sums and gradients never meet NaN.
 NEVER = -1e9
 register = keras.saving.register_keras_serializable(package="reproduce")
+
+
+def dropped(states: Tensor, rate: float, name: str) -> Tensor:
+    return keras.layers.Dropout(rate, name=f"{name}_dropout")(states) if rate else states
 
 
 def hide(scores: Tensor, mask: Tensor) -> Tensor:

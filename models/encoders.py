@@ -9,6 +9,7 @@ from collections.abc import Callable
 import keras
 from keras import ops
 
+from reproduce.models._layer import dropped
 from reproduce.models.embedding import Text
 from reproduce.models.inputs import Inputs, Tensor
 from reproduce.models.matching import BidirectionalMatching, GatedAttention, SelfMatching
@@ -24,7 +25,7 @@ def independent(
 ) -> tuple[Tensor, Tensor]:
     """One Bi-GRU each for document and query, with dropout on their outputs (AS, CAS, AoA)."""
     document, query = (
-        _dropout(text.read_by(BiGRU(hidden, name=f"{name}_gru")), dropout, name)
+        dropped(text.read_by(BiGRU(hidden, name=f"{name}_gru")), dropout, name)
         for name, text in zip(("document", "query"), embed(), strict=True)
     )
     return document, query
@@ -70,12 +71,12 @@ def gated_hops(
     q = query.read_by(BiGRU(hidden, name="query_gru"))
     for hop in range(1, hops + 1):
         gated = GatedAttention(name=f"document_gate_{hop}")(d, q, query.mask)
-        gated = _dropout(gated, dropout, f"document_{hop}")
+        gated = dropped(gated, dropout, f"document_{hop}")
         query_gru = BiGRU(hidden, name=f"query_gru_{hop}")
         if dependent:
             asked = GatedAttention(name=f"query_gate_{hop}")(q, d, document.mask)
             start = FinalStates(name=f"query_start_{hop}")(q, query.mask)
-            q = query_gru(_dropout(asked, dropout, f"query_{hop}"), query.mask, state=start)
+            q = query_gru(dropped(asked, dropout, f"query_{hop}"), query.mask, state=start)
         else:
             q = query.read_by(query_gru)
         gated = _with_qe_comm(gated, inputs, qe_comm and hop == hops)
@@ -89,7 +90,3 @@ def _with_qe_comm(states: Tensor, inputs: Inputs, wanted: bool) -> Tensor:
         return states
     feature = keras.layers.Embedding(2, 2, name="qe_comm")(inputs["in_query"])
     return ops.concatenate([states, feature], axis=-1)
-
-
-def _dropout(states: Tensor, rate: float, name: str) -> Tensor:
-    return keras.layers.Dropout(rate, name=f"{name}_dropout")(states) if rate else states

@@ -5,8 +5,7 @@ Each takes the `Inputs` and the encoder's document and query states, and returns
 `query_attention` [batch, query, document], both as logs, and `support` [batch, options, options].
 """
 
-import keras
-
+from reproduce.models._layer import dropped
 from reproduce.models.attention import (
     AttentionOverAttention,
     AttentionSum,
@@ -62,9 +61,7 @@ def relational(
     """McR²: aggregate each candidate's mentions, compare all pairs, and infer."""
     candidates = Aggregate(name="aggregate")(document, inputs["mentions"])
     cloze = StateAt(name="cloze")(query, inputs["blank"])
-    if dropout:
-        candidates = keras.layers.Dropout(dropout, name="candidates_dropout")(candidates)
-        cloze = keras.layers.Dropout(dropout, name="cloze_dropout")(cloze)
+    candidates, cloze = dropped(candidates, dropout, "candidates"), dropped(cloze, dropout, "cloze")
     comparisons = Compare(units, name="compare")(candidates, cloze)
     scores, support = Infer(scale, name="infer")(comparisons, inputs["option_mask"])
     return {"scores": scores, "support": support}
