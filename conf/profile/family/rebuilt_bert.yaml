@@ -5,7 +5,7 @@ model:
   head: {dropout: 0.5}  # without it, the head learns so few questions by heart
 training:
   learning_rate: 0.003
-  questions: 6000
+  questions: 5000
   holdout: 400
   epochs: 15
   validations_per_epoch: 1
