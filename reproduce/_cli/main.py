@@ -4,7 +4,9 @@ import os
 import signal
 import sys
 from collections.abc import Sequence
+from contextlib import redirect_stdout
 from importlib import import_module
+from typing import Any, TextIO
 
 from reproduce._cli.arguments import COMMANDS, EXPERIMENTS, parser_for, usage
 from reproduce.datasets._errors import InputError, unknown
@@ -21,7 +23,7 @@ def main(arguments: Sequence[str]) -> int:
     except InputError as error:
         return _fail(str(error), 2)
     except BrokenPipeError:
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        _discard(sys.stdout)
         return 0
     except (IsADirectoryError, NotADirectoryError, FileExistsError, FileNotFoundError) as error:
         return _fail(f"{error.filename}: {error.strerror}", 2)
@@ -40,9 +42,38 @@ def _run(name: str, arguments: Sequence[str]) -> int:
     options.command = name
     handler = COMMANDS[name][0] if name in COMMANDS else "experiments:run"
     module, _, function = handler.partition(":")
-    status: int = getattr(import_module(f"reproduce._cli.{module}"), function)(options)
-    sys.stdout.flush()
+    # `predict` only prints, so it may stop when its reader does.
+    with redirect_stdout(sys.stdout if name == "predict" else _Outliving(sys.stdout)):
+        status: int = getattr(import_module(f"reproduce._cli.{module}"), function)(options)
+        sys.stdout.flush()
     return status
+
+
+class _Outliving:
+    """Output whose reader may leave, as `head` does. The command still writes its files, and
+    keeps its exit status.
+    """
+
+    def __init__(self, stream: TextIO) -> None:
+        self._stream = stream
+
+    def __getattr__(self, name: str) -> Any:
+        return getattr(self._stream, name)
+
+    def flush(self) -> None:
+        self.write("")
+
+    def write(self, text: str) -> int:
+        try:
+            self._stream.write(text)
+            self._stream.flush()
+        except BrokenPipeError:
+            _discard(self._stream)
+        return len(text)
+
+
+def _discard(stream: TextIO) -> None:
+    os.dup2(os.open(os.devnull, os.O_WRONLY), stream.fileno())
 
 
 def _fail(message: str, status: int) -> int:

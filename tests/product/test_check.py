@@ -1,6 +1,7 @@
 """`check`, the claims and the report."""
 
 import json
+import os
 import shutil
 from pathlib import Path
 
@@ -8,7 +9,7 @@ import pytest
 
 from reproduce._tables import check, claims
 from reproduce._tables.files import read_table, write_table
-from tests.helpers import ROOT, need_package, read_json
+from tests.helpers import ROOT, environment, need_package, read_json, run
 
 TABLE = Path("results/smoke/table5.json")
 
@@ -56,6 +57,21 @@ def test_an_edited_result_fails(fault, why, copied, cli):
     fault()
     failed = cli("check")
     assert failed.status == 1 and why in failed.out
+
+
+@pytest.mark.parametrize("unbuffered", ["", "1"])
+def test_a_closed_pipe_neither_hides_a_failure_nor_loses_a_table(unbuffered, copied):
+    def unread(*arguments):
+        reading, writing = os.pipe()
+        os.close(reading)
+        with open(writing) as pipe:
+            return run(*arguments, stdout=pipe, env=environment(PYTHONUNBUFFERED=unbuffered))
+
+    TABLE.with_suffix(".md").write_text("99.9")
+    assert unread("check").status == 1
+    TABLE.unlink()
+    assert unread("table5", "profile=smoke", "rows=[frequency]").status == 0
+    assert TABLE.exists()
 
 
 def test_missing_results_never_pass(cli, here):
