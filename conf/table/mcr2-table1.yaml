@@ -56,3 +56,4 @@ profiles:
   rebuilt:
     # One whole pass, as the AS and AoA Readers have. The other rows keep Table 2's budget.
     overrides: {mcr2: [training.max_steps=null]}
+    required: [cbt_ne_valid, cbt_ne_test]

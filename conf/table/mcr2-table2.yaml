@@ -28,3 +28,6 @@ rows:
     paper: [73.8, 70.7, 77.9, 75.4]
 notes:
   - The paper's figures for the last three rows come from its Table 1.
+profiles:
+  rebuilt:
+    required: [cbt_ne_valid, cbt_ne_test]
