@@ -40,6 +40,7 @@
     - {better: [mcr2, cbt_ne_test], worse: [mcr2_no_fus, cbt_ne_test]}
 - claim: Frozen vectors help
   table: mcr2-table2
+  caveat: With profile=rebuilt, the vectors are 50d and the runs too short to overfit, which may favour training them.
   pairs:
     - {better: [mcr2, cbt_ne_test], worse: [mcr2_update, cbt_ne_test]}
 - claim: qe-comm helps

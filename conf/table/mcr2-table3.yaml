@@ -6,3 +6,6 @@ columns:
 rows:
   mcr2_char: {label: McR² (100d + characters), overrides: [model=mcr2_char], paper: [74.5, 79.9]}
   mcr2_bert: {label: BERT encoder, overrides: [model=mcr2_bert], paper: [79.3, 78.1]}
+profiles:
+  rebuilt:
+    required: [cbt_ne_valid, cbt_cn_valid]
