@@ -23,5 +23,5 @@ $(VENV)/.demo: setup.cfg constraints.txt | $(BIN)/python
 	touch $@
 
 $(VENV)/.test: setup.cfg constraints.txt | $(BIN)/python
-	$(INSTALL) ".[demo,text,bert,launchers,tensorboard,dev]"
+	$(INSTALL) ".[demo,text,bert,pretrained,launchers,tensorboard,dev]"
 	touch $@

@@ -2,6 +2,7 @@
 # profile's over it.
 defaults:
   - _self_
+  - part/equal
   - optimizer: adam
   - model: cas_avg
 

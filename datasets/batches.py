@@ -55,7 +55,7 @@ class Batcher:
         examples = [self.questions[index] for index in indices]
         options = [self.questions.options(example)[:most_options] for example in examples]
         mentions = list(map(self.questions.mentions, examples, options))
-        return self._assemble(examples, [self._keyed(e) for e in examples], mentions)
+        return self._assemble(indices, examples, [self._keyed(e) for e in examples], mentions)
 
     def for_training(
         self, indices: Ints, rng: np.random.Generator, disguise: float | None = None
@@ -81,7 +81,7 @@ class Batcher:
             hidden = rng.random(len(self._spellings), np.float32) < disguise
             hidden[: FIRST_WORD_ROW + _COMMON_WORDS] = False
         keyed = [self._keyed(example, rng, hidden) for example in examples]
-        batch = self._assemble(examples, keyed, mentions, rng)
+        batch = self._assemble(indices, examples, keyed, mentions, rng)
         return batch | {"answer": np.array(answers, np.int32)}
 
     def _keyed(
@@ -103,6 +103,7 @@ class Batcher:
 
     def _assemble(
         self,
+        indices: Ints,
         examples: list[Example],
         keyed: list[Ints],
         mentions: list[Ints],
@@ -127,6 +128,9 @@ class Batcher:
             vectors,
             texts,
             mentions,
+            indices,
+            self._size,
+            rng,
             self._helper,
         )
         return {name: feature.of(batch) for name, feature in self._features.items()}

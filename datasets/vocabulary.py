@@ -64,15 +64,17 @@ class Vocabulary:
         return self.scale * math.sqrt(3) if self.scale else 0.1
 
     def vectors(self, words: Sequence[str], pretrained: Mapping[str, Floats]) -> Floats:
-        """[word, width]. A word with no pretrained vector gets one drawn from its spelling."""
+        """[word, width]. A word with no pretrained vector gets one drawn from its spelling, and
+        so do the places that a narrower pretrained one leaves.
+        """
         table = np.empty((len(words), self.width), np.float32)
         for row, word in enumerate(words):
-            if word in pretrained:
-                table[row] = pretrained[word]
-            else:
+            known = pretrained.get(word, table[row, :0])
+            if len(known) < self.width:
                 # A hash and not a generator, so that no NumPy release can change a saved run.
                 noise = hashlib.shake_128(f"{self.seed} {word}".encode()).digest(2 * self.width)
                 table[row] = np.frombuffer(noise, "<i2") * (self.bound / 2**15)
+            table[row, : len(known)] = known
         return table
 
     def initial_table(self, pretrained: Mapping[str, Floats]) -> Floats:

@@ -10,7 +10,7 @@ import keras
 from keras import ops
 
 from reproduce.models.inputs import Tensor
-from reproduce.models.tools import dot, hide, register
+from reproduce.models.tools import dot, hide, log_attention, register
 
 __all__ = ["AttentionOverAttention", "AttentionSum", "ConsensusAttention", "DotAttention"]
 
@@ -18,16 +18,12 @@ MERGES = ("avg", "sum", "max")
 READINGS = ("attentions", "scores", "printed")
 
 
-def _log_attention(scores: Tensor, real: Tensor) -> Tensor:
-    return ops.log_softmax(hide(scores, real), axis=-1)
-
-
 @register
 class DotAttention(keras.layers.Layer):
     """The AS Reader's attention: one query vector [batch, width] to log attention [batch, n]."""
 
     def call(self, document: Tensor, query_vector: Tensor, document_real: Tensor) -> Tensor:
-        return _log_attention(dot(query_vector[:, None, :], document)[:, 0], document_real)
+        return log_attention(dot(query_vector[:, None, :], document)[:, 0], document_real)
 
 
 @register
@@ -50,7 +46,7 @@ class ConsensusAttention(keras.layers.Layer):
         self, document: Tensor, query: Tensor, document_real: Tensor, query_real: Tensor
     ) -> tuple[Tensor, Tensor]:
         scores = dot(query, document)  # [batch, m, n]
-        each = _log_attention(scores, document_real[:, None, :])  # equation 5
+        each = log_attention(scores, document_real[:, None, :])  # equation 5
         real = query_real[:, :, None]
         if self.reading == "scores":
             merged = self._merge(scores, real)
@@ -60,7 +56,7 @@ class ConsensusAttention(keras.layers.Layer):
             # A softmax of logs divides by the total, and so cancels avg's 1/m: avg equals sum.
             reduce = ops.max if self.merge == "max" else ops.logsumexp
             merged = reduce(hide(each, real), axis=1)
-        return _log_attention(merged, document_real), each
+        return log_attention(merged, document_real), each
 
     def _merge(self, values: Tensor, real: Tensor) -> Tensor:
         if self.merge == "max":
@@ -81,12 +77,12 @@ class AttentionOverAttention(keras.layers.Layer):
     ) -> tuple[Tensor, Tensor]:
         scores = dot(query, document)  # [batch, m, n]
         in_document, in_query = document_real[:, None, :], query_real[:, :, None]
-        alpha = _log_attention(scores, in_document)
+        alpha = log_attention(scores, in_document)
         beta = ops.log_softmax(hide(scores, in_query), axis=1)
         # The mean's 1/n is supplied by the final normalisation.
         weights = ops.logsumexp(hide(beta, in_document), axis=2, keepdims=True)
         merged = ops.logsumexp(hide(alpha + weights, in_query), axis=1)
-        return _log_attention(merged, document_real), alpha
+        return log_attention(merged, document_real), alpha
 
 
 @register

@@ -1,20 +1,25 @@
 """Words to vectors."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Any
 
 import keras
 from keras import ops
 
+from reproduce.common.errors import InputError
 from reproduce.datasets.features.characters import CHARACTERS
 from reproduce.models.inputs import Inputs, Tensor
-from reproduce.models.recurrent import BiGRU, plain_gru, state_at
-from reproduce.models.tools import Shape, register
+from reproduce.models.markers import Markers
+from reproduce.models.recurrent import BiGRU, FinalStates, plain_gru, state_at
+from reproduce.models.tools import Shape, dropped, register
 
 __all__ = ["Text"]
 
 _BLANK_ROW = 1
 _CHARACTER_WIDTH = 25
+FIRST_CHARACTERS = 10  # of a word, in the GA Reader and those built on it
 
 
 @register
@@ -56,14 +61,14 @@ class CharacterGRU(keras.layers.Layer):
     The paper takes only the last forward state of its Bi-GRU, so the backward half is not built.
     """
 
-    def __init__(self, units: int, **kwargs: Any) -> None:
+    def __init__(self, units: int, width: int = _CHARACTER_WIDTH, **kwargs: Any) -> None:
         super().__init__(**kwargs)
-        self.embedding = keras.layers.Embedding(CHARACTERS, _CHARACTER_WIDTH, name="characters")
+        self.embedding = keras.layers.Embedding(CHARACTERS, width, name="characters")
         self.gru = plain_gru(units, "forward")
 
     def build(self, characters_shape: Shape) -> None:
         self.embedding.build(characters_shape)
-        self.gru.build((None, None, _CHARACTER_WIDTH))
+        self.gru.build((None, None, self.embedding.output_dim))
 
     def compute_output_spec(self, characters: Tensor) -> Tensor:
         return keras.KerasTensor((None, self.gru.units))
@@ -71,6 +76,31 @@ class CharacterGRU(keras.layers.Layer):
     def call(self, characters: Tensor) -> Tensor:
         last = ops.sum(ops.cast(characters > 0, "int32"), axis=1) - 1
         return state_at(self.gru(self.embedding(characters)), last)
+
+
+@register
+class CharacterBiGRU(keras.layers.Layer):
+    """The GA Reader's: a Bi-GRU over a word's first ten characters, and a linear map of its two
+    final states. [words, characters] to [words, width].
+    """
+
+    def __init__(self, width: int, **kwargs: Any) -> None:
+        super().__init__(**kwargs)
+        self.embedding = keras.layers.Embedding(CHARACTERS, _CHARACTER_WIDTH, name="characters")
+        self.bigru, self.ends = BiGRU(_CHARACTER_WIDTH, name="bigru"), FinalStates()
+        self.linear = keras.layers.Dense(width, name="linear")
+
+    def build(self, characters_shape: Shape) -> None:
+        self.embedding.build(characters_shape)
+        self.bigru.build((None, None, _CHARACTER_WIDTH))
+        self.linear.build((None, 2 * _CHARACTER_WIDTH))
+
+    def compute_output_spec(self, characters: Tensor) -> Tensor:
+        return keras.KerasTensor((None, self.linear.units))
+
+    def call(self, characters: Tensor) -> Tensor:
+        first = characters[:, :FIRST_CHARACTERS]
+        return self.linear(self.ends(self.bigru(self.embedding(first), first > 0), first > 0))
 
 
 @dataclass(frozen=True)
@@ -81,34 +111,67 @@ class Text:
     mask: Tensor
     index: Tensor = None
 
-    def read_by(self, bigru: BiGRU) -> Tensor:
-        """Run a Bi-GRU over the text: [batch, time, 2 * units]."""
+    @property
+    def tokens(self) -> Tensor:
+        """[batch, time, width]."""
+        return self.vectors if self.index is None else ops.take(self.vectors, self.index, axis=0)
+
+    def read_by(self, bigru: Callable[..., Tensor]) -> Tensor:
+        """Run a Bi-GRU or Bi-LSTM over the text: [batch, time, 2 * units]."""
         if self.index is None:
             return bigru(self.vectors, self.mask)
         return bigru(self.vectors, self.mask, index=self.index)
 
 
-def embed(
-    inputs: Inputs,
-    words: int,
-    size: int,
-    frozen: bool = False,
-    dropout: float = 0.0,
-    l2: float = 0.0,
-    characters: int = 0,
-) -> tuple[Text, Text]:
-    """The document and the query, through one shared embedding."""
-    embedding = WordEmbedding(words, size, frozen, l2, name="embedding")
-    table = embedding(inputs["word_rows"], inputs["new_vectors"])
-    if characters:
-        spelled = CharacterGRU(characters, name="character_gru")(inputs["characters"])
-        table = ops.concatenate([table, spelled], axis=-1)
+@dataclass
+class Embed:
+    """What an encoder calls for the document and the query, through one shared embedding."""
 
-    def text(name: str) -> Text:
-        if not dropout:
-            return Text(table, inputs[f"{name}_mask"], inputs[name])
-        # Dropout makes each token's vector its own, so words cannot share a projection.
-        drop = keras.layers.Dropout(dropout, name=f"{name}_embedding_dropout")
-        return Text(drop(ops.take(table, inputs[name], axis=0)), inputs[f"{name}_mask"])
+    inputs: Inputs
+    words: int
+    size: int
+    frozen: bool = False
+    dropout: float = 0.0
+    l2: float = 0.0
+    characters: int = 0
+    spelled_both_ways: bool | None = None
+    markers: str | None = None
 
-    return text("document"), text("query")
+    def __call__(self) -> tuple[Text, Text]:
+        return self._texts
+
+    @cached_property
+    def table(self) -> Tensor:
+        """A vector for each of the batch's distinct words."""
+        inputs = self.inputs
+        embedding = WordEmbedding(self.words, self.size, self.frozen, self.l2, name="embedding")
+        table = embedding(inputs["word_rows"], inputs["new_vectors"])
+        if not self.characters:
+            return table
+        spelling = CharacterBiGRU if self.spelled_both_ways else CharacterGRU
+        spelled = spelling(self.characters, name="character_gru")(inputs["characters"])
+        return ops.concatenate([table, spelled], axis=-1)
+
+    @property
+    def marker_numbers(self) -> Tensor:
+        """[batch, options]."""
+        if not self.markers:
+            raise InputError("This reader's answers are markers: set model.embedding.markers.")
+        return self.inputs[f"{self.markers}_markers"]
+
+    @cached_property
+    def _texts(self) -> tuple[Text, Text]:
+        inputs = self.inputs
+        table, places = self.table, [inputs["document"], inputs["query"]]
+        if self.markers:
+            mentions = [inputs["mentions"], inputs["query_mentions"]]
+            table, *places = Markers(name="markers")(table, places, mentions, self.marker_numbers)
+
+        def text(name: str, index: Tensor) -> Text:
+            shared = Text(table, inputs[f"{name}_mask"], index)
+            if not self.dropout:
+                return shared
+            # Dropout makes each token's vector its own, so words cannot share a projection.
+            return Text(dropped(shared.tokens, self.dropout, f"{name}_embedding"), shared.mask)
+
+        return text("document", places[0]), text("query", places[1])

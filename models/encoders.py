@@ -5,29 +5,39 @@ Each takes the `Inputs` and `embed`, which gives the embedded document and query
 """
 
 from collections.abc import Callable
+from typing import Literal
 
 import keras
 from keras import ops
 
-from reproduce.common.value_types import Count, Share
-from reproduce.models.embedding import Text
+from reproduce.common.value_types import Count, Share, Whole
+from reproduce.models.embedding import Embed, Text
 from reproduce.models.inputs import Inputs, Tensor
+from reproduce.models.lstm import BiLSTM
 from reproduce.models.matching import GatedAttention, MatchingGRU, SelfMatching
 from reproduce.models.recurrent import BiGRU, FinalStates
 from reproduce.models.tools import dropped
 
 __all__ = ["fusion", "gated_hops", "independent"]
 
-Embed = Callable[[], tuple[Text, Text]]
-
 
 def independent(
-    inputs: Inputs, embed: Embed, hidden: Count, dropout: Share = 0.0
+    inputs: Inputs,
+    embed: Embed,
+    hidden: Count,
+    dropout: Share = 0.0,
+    cell: Literal["gru", "lstm"] = "gru",
+    qe_comm: bool = False,
 ) -> tuple[Tensor, Tensor]:
-    """One Bi-GRU each for document and query, with dropout on their outputs (AS, CAS, AoA)."""
+    """One Bi-GRU or Bi-LSTM each for document and query, with dropout on their outputs."""
+    texts = dict(zip(("document", "query"), embed(), strict=True))
+    if qe_comm:
+        marked = ops.concatenate([texts["document"].tokens, _qe_comm(inputs)], axis=-1)
+        texts["document"] = Text(marked, inputs["document_mask"])
+    layer: Callable[..., Tensor] = BiLSTM if cell == "lstm" else BiGRU
     document, query = (
-        dropped(text.read_by(BiGRU(hidden, name=f"{name}_gru")), dropout, name)
-        for name, text in zip(("document", "query"), embed(), strict=True)
+        dropped(text.read_by(layer(hidden, name=f"{name}_{cell}")), dropout, name)
+        for name, text in texts.items()
     )
     return document, query
 
@@ -57,7 +67,7 @@ def gated_hops(
     inputs: Inputs,
     embed: Embed,
     hidden: Count,
-    hops: Count = 2,
+    hops: Whole = 2,
     dependent: bool = False,
     dropout: Share = 0.0,
     qe_comm: bool = True,
@@ -68,11 +78,29 @@ def gated_hops(
     query Bi-GRU reads the gated query, starting from the last one's final states.
     """
     document, query = embed()
+
+    def gate(name: str, d: Tensor, q: Tensor) -> Tensor:
+        return GatedAttention(name=name)(d, q, query.mask)
+
+    return in_hops(inputs, document, query, gate, hidden, hops, dependent, dropout, qe_comm)
+
+
+def in_hops(
+    inputs: Inputs,
+    document: Text,
+    query: Text,
+    gate: Callable[[str, Tensor, Tensor], Tensor],
+    hidden: int,
+    hops: int,
+    dependent: bool,
+    dropout: float,
+    qe_comm: bool,
+) -> tuple[Tensor, Tensor]:
+    """`gated_hops` with any gate: a layer's name and both texts' states give the document's."""
     d = document.read_by(BiGRU(hidden, name="document_gru"))
     q = query.read_by(BiGRU(hidden, name="query_gru"))
     for hop in range(1, hops + 1):
-        gated = GatedAttention(name=f"document_gate_{hop}")(d, q, query.mask)
-        gated = dropped(gated, dropout, f"document_{hop}")
+        gated = dropped(gate(f"document_gate_{hop}", d, q), dropout, f"document_{hop}")
         query_gru = BiGRU(hidden, name=f"query_gru_{hop}")
         if dependent:
             asked = GatedAttention(name=f"query_gate_{hop}")(q, d, document.mask)

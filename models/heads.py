@@ -27,14 +27,14 @@ Outputs = dict[str, Tensor]
 def attention_sum(inputs: Inputs, document: Tensor, query: Tensor) -> Outputs:
     """The AS Reader: the query is its Bi-GRU's two final states."""
     vector = FinalStates(name="query_vector")(query, inputs["query_mask"])
-    return _summed(inputs, DotAttention(name="dot")(document, vector, inputs["document_mask"]))
+    return pointer_sum(inputs, DotAttention(name="dot")(document, vector, inputs["document_mask"]))
 
 
 def at_blank(inputs: Inputs, document: Tensor, query: Tensor, renormalise: bool = False) -> Outputs:
     """GA, DGR and McR² -mr: the query is its state at the blank."""
     vector = StateAt(name="query_vector")(query, inputs["blank"])
     attention = DotAttention(name="dot")(document, vector, inputs["document_mask"])
-    return _summed(inputs, attention, renormalise)
+    return pointer_sum(inputs, attention, renormalise)
 
 
 def consensus(
@@ -47,14 +47,14 @@ def consensus(
     """The CAS Reader: every query word attends, and the attentions are merged."""
     layer = ConsensusAttention(merge, reading, name="consensus")
     attention, each = layer(document, query, inputs["document_mask"], inputs["query_mask"])
-    return _summed(inputs, attention) | {"query_attention": each}
+    return pointer_sum(inputs, attention) | {"query_attention": each}
 
 
 def attention_over_attention(inputs: Inputs, document: Tensor, query: Tensor) -> Outputs:
     """The AoA Reader."""
     layer = AttentionOverAttention(name="attention_over_attention")
     attention, each = layer(document, query, inputs["document_mask"], inputs["query_mask"])
-    return _summed(inputs, attention) | {"query_attention": each}
+    return pointer_sum(inputs, attention) | {"query_attention": each}
 
 
 def relational(
@@ -74,6 +74,7 @@ def relational(
     return {"scores": scores, "support": support}
 
 
-def _summed(inputs: Inputs, attention: Tensor, renormalise: bool = False) -> Outputs:
+def pointer_sum(inputs: Inputs, attention: Tensor, renormalise: bool = False) -> Outputs:
+    """The outputs of a head whose answer is the option with the most attention."""
     scores = AttentionSum(renormalise, name="attention_sum")(attention, inputs["mentions"])
     return {"scores": scores, "attention": attention}

@@ -1,12 +1,12 @@
 """A reader is an encoder plus a head, wired into one functional Keras model."""
 
 from collections.abc import Callable
-from functools import partial
+from inspect import signature
 from typing import Any
 
 import keras
 
-from reproduce.models.embedding import embed
+from reproduce.models.embedding import Embed
 from reproduce.models.inputs import Inputs, Tensor
 
 __all__ = ["build_reader"]
@@ -20,9 +20,11 @@ def build_reader(
     """Wire a model from a batch to the head's outputs.
 
     The remaining arguments describe the embedding: `words` and `size`, and optionally `frozen`,
-    `dropout`, `l2` and `characters` (the character GRU's units).
+    `dropout`, `l2`, `characters` (the character GRU's units) and `markers`.
     """
     inputs = Inputs()
-    document, query = encoder(inputs, partial(embed, inputs, **embedding))
-    outputs = head(inputs, document, query)
+    embed = Embed(inputs, **embedding)
+    document, query = encoder(inputs, embed)
+    more = {"embed": embed} if "embed" in signature(head).parameters else {}
+    outputs = head(inputs, document, query, **more)
     return keras.Model(dict(inputs), outputs, name="reader")

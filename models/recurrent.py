@@ -1,4 +1,4 @@
-"""The one Bi-GRU that every reader uses."""
+"""The Bi-GRU that most readers use, and single states of a sequence."""
 
 from typing import Any
 
@@ -6,6 +6,7 @@ import keras
 from keras import ops
 
 from reproduce.models.inputs import Tensor
+from reproduce.models.sequences import mirrored
 from reproduce.models.tools import Shape, register
 
 __all__ = ["BiGRU"]
@@ -100,19 +101,9 @@ class BiGRU(keras.layers.Layer):
         """Reversing each row within its length makes a mask needless, so cuDNN can run both."""
         if index is not None:
             vectors = ops.take(vectors, index, axis=0)
-        batch, time = ops.shape(real)
-        steps = ops.arange(time, dtype="int32")[None, :]
-        last = ops.sum(ops.cast(real, "int32"), axis=1, keepdims=True) - 1
-        mirror = (
-            ops.where(real, last - steps, steps) + ops.arange(batch, dtype="int32")[:, None] * time
-        )
-
-        def reverse(rows: Tensor) -> Tensor:
-            return ops.take(ops.reshape(rows, (-1, rows.shape[-1])), mirror, axis=0)
-
         return [
             self.forward_gru(vectors, initial_state=[states[0]]),
-            reverse(self.backward_gru(reverse(vectors), initial_state=[states[1]])),
+            mirrored(self.backward_gru(mirrored(vectors, real), initial_state=[states[1]]), real),
         ]
 
 

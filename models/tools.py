@@ -19,6 +19,10 @@ def hide(scores: Tensor, mask: Tensor) -> Tensor:
     return ops.where(mask, scores, NEVER)
 
 
+def log_attention(scores: Tensor, real: Tensor) -> Tensor:
+    return ops.log_softmax(hide(scores, real), axis=-1)
+
+
 def dot(left: Tensor, right: Tensor) -> Tensor:
     """[batch, m, width] and [batch, n, width] to the [batch, m, n] dot products."""
     if keras.backend.backend() == "tensorflow":
@@ -39,3 +43,15 @@ def masked_softmax(scores: Tensor, mask: Tensor) -> Tensor:
 def attend(scores: Tensor, values: Tensor, mask: Tensor) -> Tensor:
     """Average `values` [batch, n, width] by a masked softmax of `scores` [batch, m, n]."""
     return ops.matmul(masked_softmax(scores, mask), values)
+
+
+def looked_at(states: Tensor, key: Tensor, real: Tensor) -> tuple[Tensor, Tensor]:
+    """One key [batch, width] attends over `states` [batch, n, width]. Returns the log attention
+    [batch, n], and the states' weighted mean [batch, width].
+    """
+    attention = log_attention(ops.matmul(states, key[:, :, None])[:, :, 0], real)
+    return attention, weighted(states, attention)
+
+
+def weighted(states: Tensor, attention: Tensor) -> Tensor:
+    return ops.matmul(ops.exp(attention)[:, None, :], states)[:, 0]

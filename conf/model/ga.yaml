@@ -1,8 +1,9 @@
 # @package _global_
 # Gated-Attention Reader (Dhingra et al. 2017).
-defaults: [/family: glove, _self_]
+defaults: [/family: glove, part/small_glove, _self_]
 model:
   name: ga
+  embedding: {characters: 50, spelled_both_ways: true}
   encoder:
     _target_: reproduce.models.encoders.gated_hops
     hops: 2
@@ -11,3 +12,8 @@ model:
     qe_comm: true
   head: {_target_: reproduce.models.heads.at_blank, renormalise: true}
 training: {learning_rate: 0.0005, clip_norm: 10}
+for_dataset:
+  cnn:
+    model:
+      embedding: {frozen: false, characters: 0, spelled_both_ways: null}
+      encoder: {hidden: 256, dropout: 0.2, qe_comm: false}

@@ -1,5 +1,6 @@
 # @package _global_
 # What `train --train FILE` uses: small layers that learn from a little data in minutes.
+defaults: [/part/small_baselines, _self_]
 profile_name: own
 dataset:
   shortlist: 20000

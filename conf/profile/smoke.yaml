@@ -1,5 +1,6 @@
 # @package _global_
 # Seconds on a generated task. It proves the wiring, and nothing about accuracy.
+defaults: [/part/small_baselines, _self_]
 profile_name: smoke
 dataset:
   generated: true
@@ -17,6 +18,9 @@ for_family:
   glove:
     model:
       embedding: {dropout: 0.05}
+      encoder: {hidden: 12}
+  equal:
+    model:
       encoder: {hidden: 12}
   bert:
     model:

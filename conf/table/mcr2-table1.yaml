@@ -16,8 +16,16 @@ rows:
     label: AS Reader
     overrides: [model=as_reader]
     paper: [73.8, 68.6, 68.8, 63.4, null, 57.0, null, 59.0]
-  iaa: {label: IAA Reader, paper: [75.2, 68.6, 72.1, 69.2, null, null, null, null]}
-  epireader: {label: EpiReader, paper: [75.3, 69.7, 71.5, 67.4, null, null, null, null]}
+  iaa:
+    label: IAA Reader
+    overrides: [model=iaa]
+    datasets: [cbt_ne, cbt_cn]
+    paper: [75.2, 68.6, 72.1, 69.2, null, null, null, null]
+  epireader:
+    label: EpiReader
+    overrides: [model=epireader]
+    datasets: [cbt_ne, cbt_cn]
+    paper: [75.3, 69.7, 71.5, 67.4, null, null, null, null]
   aoa:
     label: AoA Reader
     overrides: [model=aoa]
@@ -26,24 +34,67 @@ rows:
   ga:
     label: GA Reader
     overrides: [model=ga]
-    paper: [78.5, 74.9, 74.4, 70.7, 71.61, 71.2, 72.16, 72.6]
-  fine_grained: {label: Fine-grained gate, paper: [79.1, 74.9, 75.3, 72.0, null, 71.7, null, 72.6]}
+    paper: [78.5, 74.9, 74.4, 70.7, 71.61, 71.2, 72.6, 72.6]
+  fine_grained:
+    label: Fine-grained gate
+    overrides: [model=fine_grained]
+    paper: [79.1, 74.9, 75.3, 72.0, null, 71.7, null, 72.6]
   dgr:
     label: DGR (reconstructed)
     overrides: [model=dgr]
     differs: DGR is our reconstruction
     paper: [77.9, 75.4, 73.8, 70.7, 71.78, 72.0, 72.26, 72.9]
-  as_ensemble: {label: "AS Reader, ensemble", paper: [76.2, 71.0, 71.1, 68.9, null, null, null, null]}
+  as_ensemble:
+    label: AS Reader, ensemble
+    ensemble: as
+    datasets: [cbt_ne, cbt_cn]
+    seeds: [1, 2, 3, 4, 5]
+    paper: [76.2, 71.0, 71.1, 68.9, null, null, null, null]
   epireader_ensemble:
-    {label: "EpiReader, ensemble", paper: [76.6, 71.8, 73.6, 70.6, null, null, null, null]}
-  iaa_ensemble: {label: "IAA Reader, ensemble", paper: [76.9, 72.0, 74.1, 71.0, null, null, null, null]}
-  aoa_ensemble: {label: "AoA Reader, ensemble", paper: [78.9, 74.5, 74.7, 70.8, null, null, null, null]}
-  nse: {label: NSE (T=1), paper: [76.2, 71.1, 72.8, 69.7, 65.1, 65.5, 66.4, 65.3]}
-  nse_gating: {label: "NSE, query gating", paper: [77.7, 72.2, 74.3, 71.9, 65.2, 65.5, 65.7, 65.4]}
-  nse_adaptive: {label: "NSE, adaptive", paper: [78.2, 73.2, 74.2, 71.4, 66.5, 66.2, 67.0, 66.7]}
-  attsum_feat: {label: AttSum-Feat, paper: [77.8, 72.36, null, null, null, null, null, null]}
-  attsum_feat_l1: {label: AttSum-Feat + L1, paper: [78.40, 74.36, null, null, null, null, null, null]}
-  attsum_feat_l2: {label: AttSum-Feat + L2, paper: [79.40, 72.40, null, null, null, null, null, null]}
+    label: EpiReader, ensemble
+    ensemble: epireader
+    datasets: [cbt_ne, cbt_cn]
+    seeds: [1, 2, 3, 4, 5, 6, 7]
+    paper: [76.6, 71.8, 73.6, 70.6, null, null, null, null]
+  iaa_ensemble:
+    label: IAA Reader, ensemble
+    ensemble: iaa
+    datasets: [cbt_ne, cbt_cn]
+    seeds: [1, 2, 3, 4, 5]
+    paper: [76.9, 72.0, 74.1, 71.0, null, null, null, null]
+  aoa_ensemble:
+    label: AoA Reader, ensemble
+    ensemble: aoa
+    datasets: [cbt_ne, cbt_cn]
+    seeds: [1, 2, 3, 4]
+    paper: [78.9, 74.5, 74.7, 70.8, null, null, null, null]
+  nse:
+    label: NSE (T=1)
+    overrides: [model=nse]
+    paper: [76.2, 71.1, 72.8, 69.7, 65.1, 65.5, 66.4, 65.3]
+  nse_gating:
+    label: NSE, query gating
+    overrides: [model=nse_gating]
+    paper: [77.7, 72.2, 74.3, 71.9, 65.2, 65.5, 65.7, 65.4]
+  nse_adaptive:
+    label: NSE, adaptive
+    overrides: [model=nse_adaptive]
+    paper: [78.2, 73.2, 74.2, 71.4, 66.5, 66.2, 67.0, 66.7]
+  attsum_feat:
+    label: AttSum-Feat
+    overrides: [model=attsum_feat]
+    datasets: [cbt_ne]
+    paper: [77.8, 72.36, null, null, null, null, null, null]
+  attsum_feat_l1:
+    label: AttSum-Feat + L1
+    overrides: [model=attsum_feat_l1]
+    datasets: [cbt_ne]
+    paper: [78.40, 74.36, null, null, null, null, null, null]
+  attsum_feat_l2:
+    label: AttSum-Feat + L2
+    overrides: [model=attsum_feat_l2]
+    datasets: [cbt_ne]
+    paper: [79.40, 72.40, null, null, null, null, null, null]
   mcr2_char:
     label: McR² with characters
     overrides: [model=mcr2_char]
@@ -52,6 +103,8 @@ rows:
     label: McR²
     overrides: [model=mcr2]
     paper: [79.65, 76.28, 75.55, 73.04, 75.27, 75.03, 73.80, 74.06]
+notes:
+  - GA's figure on Relaxed valid is its own paper's. McR²'s table prints 72.16.
 profiles:
   rebuilt:
     # GA and McR² have their papers' sizes on NE. The rest share their runs with Table 2.
@@ -59,6 +112,23 @@ profiles:
       aoa: &ablation [model.encoder.hidden=64, training.learning_rate=0.003]
       dgr: *ablation
       mcr2_char: *ablation
+      # The runs of equal-budget, and a second seed for each ensemble.
+      iaa: &equal [model.family=equal]
+      epireader: *equal
+      fine_grained: *equal
+      nse: *equal
+      nse_gating: *equal
+      nse_adaptive: *equal
+      attsum_feat: *equal
+      attsum_feat_l1: *equal
+      attsum_feat_l2: *equal
+      as_ensemble: *equal
+      aoa_ensemble: *equal
+    seeds_for:
+      as_ensemble: [1, 2]
+      epireader_ensemble: [1, 2]
+      iaa_ensemble: [1, 2]
+      aoa_ensemble: [1, 2]
     overrides_on: {cbt_cn: *ablation}
     required: [cbt_ne_valid, cbt_ne_test]
     short:

@@ -8,13 +8,47 @@ columns:
   cbt_cn_valid: {label: CN valid, dataset: cbt_cn, split: valid}
   cbt_cn_test: {label: CN test, dataset: cbt_cn, split: test}
 rows:
-  deep_lstm: {label: Deep LSTM Reader, paper: [55.0, 57.0, null, null, null, null]}
-  attentive: {label: Attentive Reader, paper: [61.6, 63.0, null, null, null, null]}
-  impatient: {label: Impatient Reader, paper: [61.8, 63.8, null, null, null, null]}
+  deep_lstm:
+    label: Deep LSTM Reader
+    overrides: [model=deep_lstm]
+    datasets: [cnn]
+    seeds: [1]
+    differs: &hermann plain LSTMs, and a softmax over the document's entities alone
+    paper: [55.0, 57.0, null, null, null, null]
+  attentive:
+    label: Attentive Reader
+    overrides: [model=attentive]
+    datasets: [cnn]
+    seeds: [1]
+    differs: *hermann
+    paper: [61.6, 63.0, null, null, null, null]
+  impatient:
+    label: Impatient Reader
+    overrides: [model=impatient]
+    datasets: [cnn]
+    seeds: [1]
+    differs: *hermann
+    paper: [61.8, 63.8, null, null, null, null]
   human: {label: Humans, paper: [null, null, null, 81.6, null, 81.6]}
-  lstm: {label: LSTMs, paper: [null, null, 51.2, 41.8, 62.6, 56.0]}
-  memnn: {label: MemNN, paper: [63.4, 66.8, 70.4, 66.6, 64.2, 63.0]}
-  stanford_ar: {label: Stanford AR, paper: [72.4, 72.4, null, null, null, null]}
+  lstm:
+    label: LSTMs
+    overrides: [model=lstm_lm]
+    datasets: [cbt_ne, cbt_cn]
+    seeds: [1]
+    differs: the language model learns from stretches of the training documents
+    paper: [null, null, 51.2, 41.8, 62.6, 56.0]
+  memnn:
+    label: MemNN
+    overrides: [model=memnn]
+    seeds: [1]
+    differs: MemNN learns from one type of question
+    paper: [63.4, 66.8, 70.4, 66.6, 64.2, 63.0]
+  stanford_ar:
+    label: Stanford AR
+    overrides: [model=stanford_ar]
+    datasets: [cnn]
+    seeds: [1]
+    paper: [72.4, 72.4, null, null, null, null]
   as: {label: AS Reader, overrides: [model=as_reader], paper: [68.6, 69.5, 73.8, 68.6, 68.8, 63.4]}
   cas_avg:
     label: CAS Reader (avg)
@@ -30,6 +64,8 @@ profiles:
     seeds_on: {cbt_cn: [1]}
     overrides:
       aoa: &small [model.encoder.hidden=64, training.learning_rate=0.003]
+      lstm: &equal [model.family=equal]  # the runs of equal-budget
+      memnn: *equal
     overrides_on: {cbt_cn: *small}
     required: [cbt_ne_valid, cbt_ne_test]
     at_least: {as: {cbt_ne_valid: 70}, cas_avg: {cbt_ne_valid: 70}}

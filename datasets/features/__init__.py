@@ -21,7 +21,7 @@ Array = NDArray[Any]
 Batch = dict[str, Array]
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class BatchQuestions:
     """What a batch's features are made from. It holds no answer.
 
@@ -36,6 +36,9 @@ class BatchQuestions:
     new_vectors: Array
     places: Sequence[Ints]  # among `words`: of a document's tokens, its query's, the next one's...
     mentions: Sequence[Array]
+    indices: Ints  # among `questions`
+    vocabulary_size: int  # the embedding's rows
+    rng: np.random.Generator | None  # in training alone
     helper: Any = None  # the reader's own, such as BERT's tokeniser
 
     @cached_property
@@ -45,6 +48,13 @@ class BatchQuestions:
     @cached_property
     def queries(self) -> list[list[str]]:
         return [[self.questions.words[i] for i in one.query] for one in self.examples]
+
+    @cached_property
+    def written(self) -> list[list[str]]:
+        """A document's tokens in their own case, its query's, the next one's..."""
+        store = self.questions.store
+        parts = (part for index in self.indices for part in store.parts(index)[:2])
+        return [[store.words[i] for i in part.tolist()] for part in parts]
 
 
 Make = TypeVar("Make", bound=Callable[[BatchQuestions], Any])

@@ -18,7 +18,7 @@ from reproduce.datasets.text import treebank
 from reproduce.datasets.text.languages import is_segmented
 
 MODELS = {"zh": "zh_core_web_sm", "en": "en_core_web_sm"}
-_UNUSED = ["parser", "ner", "lemmatizer", "attribute_ruler", "senter"]
+_UNUSED = ("parser", "ner", "lemmatizer", "attribute_ruler", "senter")
 _PIECE = 2000  # characters
 _ENDS = [re.compile(f".*{end}", re.DOTALL) for end in ("[。！？；][”’」』）]*", r"[，\s]")]
 _BLOCK = 8  # sentences tagged together, so that the tagger has context
@@ -32,13 +32,15 @@ def _need(module: str) -> Any:
 
 
 @cache
-def pipeline(language: str, model: str, segmenter: str | None = None) -> Any:
+def pipeline(
+    language: str, model: str, segmenter: str | None = None, unused: tuple[str, ...] = _UNUSED
+) -> Any:
     spacy = _need("spacy")
     if language == "zh":
         _need("spacy_pkuseg")
     try:
         with warnings.catch_warnings(action="ignore"):
-            nlp = spacy.load(model, exclude=_UNUSED)
+            nlp = spacy.load(model, exclude=unused)
     except OSError:
         wanted = model if "_core_" in model and "/" not in model else MODELS[language]
         raise InputError(
@@ -87,11 +89,11 @@ def tag_chinese(text: str, model: str, segmenter: str | None) -> list[Tagged]:
         words = (line.split() for line in lines)
     else:
         words = ([t.text for t in nlp.tokenizer(line) if not t.is_space] for line in lines)
-    docs = nlp.pipe((_doc(nlp, paragraph) for paragraph in words), batch_size=32)
+    docs = nlp.pipe((as_doc(nlp, paragraph) for paragraph in words), batch_size=32)
     return [[(token.text, token.tag_ in ("NN", "NR")) for token in doc] for doc in docs]
 
 
-def _doc(nlp: Any, words: list[str]) -> Any:
+def as_doc(nlp: Any, words: list[str]) -> Any:
     return _need("spacy.tokens").Doc(nlp.vocab, words=words)
 
 
@@ -99,7 +101,7 @@ def tag_english(sentences: list[list[str]], model: str) -> list[list[str]]:
     """Each token's Penn Treebank part of speech."""
     nlp = pipeline("en", model)
     blocks = (sentences[at : at + _BLOCK] for at in range(0, len(sentences), _BLOCK))
-    docs = (_doc(nlp, [treebank.untokenise(w) for s in block for w in s]) for block in blocks)
+    docs = (as_doc(nlp, [treebank.untokenise(w) for s in block for w in s]) for block in blocks)
     tags = (token.tag_ for doc in nlp.pipe(docs, batch_size=32) for token in doc)
     return [list(islice(tags, len(sentence))) for sentence in sentences]
 

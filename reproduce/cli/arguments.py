@@ -16,11 +16,13 @@ EXPERIMENTS = {
     "mcr2-figure2": "McR² paper: accuracy by query and document length",
     "mcr2-figure4": "McR² paper: a case study with its supporting scores",
     "mcr2-time": "McR² paper: training time against -fus",
+    "pretrained": "pretrained language models beside our best readers",
+    "equal-budget": "every trained reader on the same questions, vectors, width and steps",
     "all": "every experiment, sharing runs between them",
 }
 LARGE_INPUTS = ("pd", "cnn", "longest", "build", "segmenter")
 SLICES = ("frequency", "unseen", "in_query", "document_length", "query_length")
-_RUN = "a run folder, a shipped reader such as cas-pd, or a JSON Lines file of predictions"
+_RUN = "a run folder, a shipped reader such as cas-pd, hf://NAME, or a file of predictions"
 _SETTINGS = """settings, written key=value (docs/commands.md has them all):
   profile=paper|rebuilt|demo|smoke   which data and sizes (default: paper)
   model=cas_avg dataset=pd seed=1    for train

@@ -12,6 +12,7 @@ from reproduce.common.errors import InputError
 from reproduce.common.json_files import Json
 from reproduce.datasets.token_store import Ints
 from reproduce.datasets.vocabulary import Floats
+from reproduce.runs.folder import name_of_run
 from reproduce.runs.slices import SLICES
 from reproduce.tables import bootstrap
 
@@ -44,7 +45,7 @@ def evaluate(options: Namespace) -> int:
 def compare(options: Namespace) -> int:
     if len(options.runs) < 2:
         raise InputError("compare takes two runs or more, and then the file of questions.")
-    every, names = opened(options, options.runs), [*map(str, options.runs)]
+    every, names = opened(options, options.runs), [*map(name_of_run, options.runs)]
     passages = every[0][1].passages
     credits = [
         run.scores(store, name_of(options.file)).credit.astype(float) for run, store in every

@@ -67,7 +67,7 @@ def import_quietly(backend: str | None = None) -> str:
 
 def take_process(threads: int | None = None, precision: str | None = None) -> None:
     """Set up a process that is ours alone, before it makes any tensor."""
-    _keep_freed_memory()
+    keep_freed_memory()
     # oneDNN has the bfloat16 products, but on some CPUs it slows the time loop's small tensors.
     low = precision in ("bfloat16", "auto") and has_bfloat16()
     os.environ.setdefault("TF_ENABLE_ONEDNN_OPTS", "1" if low else "0")
@@ -125,7 +125,7 @@ def _threads(wanted: int | None) -> int:
     return wanted or min(cores(), _MOST_THREADS)
 
 
-def _keep_freed_memory() -> None:
+def keep_freed_memory() -> None:
     """Otherwise glibc hands each large tensor back, and the next step faults its pages in again."""
     if platform.libc_ver()[0] == "glibc":
         trim_threshold, mmap_max, arena_max = -1, -4, -8

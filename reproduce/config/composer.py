@@ -1,7 +1,7 @@
 """Overrides to `Settings`. Mistakes are refused here, before any work starts.
 
-The later wins: the dataset's file, the model's, the profile's, the profile's entries for that
-dataset and for the model's family, and the overrides.
+The later wins: the dataset's file, the model's, the model's entry for that dataset, the profile's,
+the profile's entries for that dataset and for the model's family, and the overrides.
 """
 
 import sys
@@ -25,6 +25,7 @@ from reproduce.datasets.vectors import vectors_width
 
 GROUPS = ("model", "dataset", "profile", "optimizer")
 _DEFAULTS = {"dataset": "pd", "profile": "paper"}  # conf/config.yaml has the other two
+_FAMILY = "model.family"
 _our_tree = cache(partial(hydra_files.tree, [yaml_files.CONF]))
 
 
@@ -50,7 +51,8 @@ class Composer:
         launching = tuple(o for o in overrides if key_of(o).startswith("hydra"))
         if launching:
             self._launching((*launching, *(o for o in overrides if key_of(o) == "profile")))
-        tree = self._files({key_of(o): parsed(o).value() for o in overrides if key_of(o) in GROUPS})
+        given = {key_of(o): parsed(o).value() for o in overrides if key_of(o) in (*GROUPS, _FAMILY)}
+        tree = self._files(given.pop(_FAMILY, None), given)
         for line in overrides:
             if key_of(line) not in GROUPS and line not in launching:
                 tree = _overridden(tree, line)
@@ -73,19 +75,23 @@ class Composer:
         if key in GROUPS and override.value() not in self.options(key):
             raise unknown(key, str(override.value()), self.options(key))
 
-    def _files(self, chosen: Json) -> Json:
+    def _files(self, family: Any, chosen: Json) -> Json:
         """Hydra composes each group alone, and once: `all` needs about eighty combinations."""
         dataset, profile = (
             self._tree(f"{group}/{chosen.get(group, name)}") for group, name in _DEFAULTS.items()
         )
         reader = tuple(f"{group}='{chosen[group]}'" for group in chosen if group not in _DEFAULTS)
-        model = self._tree("config", reader)
-        tree = reduce(merged, [self._tree("sources/published"), dataset, model, profile])
+        model = dict(self._tree("config", reader))
+        on_dataset = (model.pop("for_dataset", None) or {}).get(dataset["dataset"].get("name"), {})
+        tree = reduce(
+            merged, [self._tree("sources/published"), dataset, model, on_dataset, profile]
+        )
         tree = with_defaults(tree, Settings)
         for_dataset = (tree.pop("for_dataset", None) or {}).get(tree["dataset"]["name"], {})
-        for_family = (tree.pop("for_family", None) or {}).get(tree["model"]["family"], {})
+        families = tree.pop("for_family", None) or {}
+        for_family = families.get(str(family or tree["model"]["family"]), {})
         whole: Json = with_defaults(reduce(merged, [tree, for_dataset, for_family]), Settings)
-        return whole
+        return whole | ({"optimizer": model["optimizer"]} if "optimizer" in chosen else {})
 
 
 def parts_of(settings: Settings) -> Iterator[tuple[str, Part]]:
@@ -103,7 +109,10 @@ def _take_width(embedding: Embedding) -> None:
     place = embedding.vectors
     with suppress(MissingData):  # a run that needs them says so
         if place.path or place.spacy:
-            embedding.size = vectors_width(Path(place.path or installed(str(place.spacy))))
+            width = vectors_width(Path(place.path or installed(str(place.spacy))))
+            if embedding.pretrained_size:
+                embedding.pretrained_size, width = width, max(width, embedding.size)
+            embedding.size = width
 
 
 def _overridden(tree: Json, line: str) -> Json:

@@ -110,6 +110,8 @@ def _parameter(argument: ast.arg, written: ast.expr | None) -> Parameter:
     if isinstance(note, ast.Subscript) and ast.unparse(note.value) == "Literal":
         with suppress(ValueError):
             return Parameter(Literal[ast.literal_eval(note.slice)], default)
+    if isinstance(note, ast.BinOp) and ast.unparse(note.right) == "None":
+        return Parameter(_TYPES.get(ast.unparse(note.left), Any) | None, default)
     guessed = bool if isinstance(default, bool) else Any
     return Parameter(_TYPES.get(ast.unparse(note), Any) if note else guessed, default)
 

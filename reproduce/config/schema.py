@@ -69,6 +69,7 @@ class Split(Place):
     columns: dict[str, str] = field(default_factory=dict)  # a field to the file's name for it
     build: Recipe | None = None
     part: list[float] | None = None  # keep this stretch, less what gives later questions away
+    sample: Count | None = None  # keep this many questions, drawn alike for every reader
     questions: int | None = None  # what the paper's file holds
     digest: str | None = None  # of the paper's file, where we have seen it
     differs: str | None = None  # why this is not the paper's set
@@ -115,7 +116,11 @@ class Embedding:
     frozen: bool = False
     dropout: Share = 0.0
     l2: Amount = 0.0
-    characters: Whole = 0  # units of the character GRU
+    characters: Whole = 0  # numbers that a character GRU adds to each word's vector
+    spelled_both_ways: bool | None = None  # that GRU is GA's, and not McR²'s
+    # Each candidate is replaced by a marker, and this is how they are numbered.
+    markers: Literal["shuffled", "appearance", "own"] | None = None
+    pretrained_size: Count | None = None  # where the vectors fill only the first places
 
 
 @dataclass
@@ -135,6 +140,7 @@ class Model:
     needs_candidates: bool = incidental(False)
     max_tokens: Count = incidental(20_000)  # in a document or query
     max_candidates: Count | None = incidental(None)
+    scoring_batch: Count | None = incidental(None)  # for a reader that needs much memory
 
 
 @dataclass
@@ -142,8 +148,10 @@ class Training:
     batch_size: Count = 32
     micro_batch: Count | None = incidental(None)  # questions at a time, with accumulated gradients
     learning_rate: Positive = 0.001
-    # linear falls to zero; halve does so each epoch after the second
-    schedule: Literal["constant", "linear", "halve"] = "constant"
+    # linear falls to zero; halve does so each epoch after the second; plateau multiplies the rate
+    # by `decay` at each validation that brings no gain
+    schedule: Literal["constant", "linear", "halve", "plateau"] = "constant"
+    decay: Share | None = None  # None is a half
     warmup: Count | None = None  # steps over which the rate rises from zero
     clip_norm: Positive = 10.0
     epochs: Count = 10

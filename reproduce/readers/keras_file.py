@@ -1,8 +1,10 @@
 """Loading `model.keras` so that the file cannot choose code to run."""
 
 import json
+import pkgutil
 import zipfile
 from collections.abc import Iterator
+from importlib import import_module
 from pathlib import Path
 from typing import Any
 
@@ -13,6 +15,10 @@ import reproduce.models.encoders
 import reproduce.models.heads  # noqa: F401  # importing the layers registers them
 from reproduce.common.errors import InputError
 from reproduce.common.json_files import Json
+from reproduce.models import baselines
+
+for _module in pkgutil.iter_modules(baselines.__path__):
+    import_module(f"{baselines.__name__}.{_module.name}")
 
 # The parts of Keras that only compute. Its layers that wrap foreign code are left out.
 _MODULES = ("keras.layers", "keras.initializers", "keras.regularizers", "keras.constraints")

@@ -17,7 +17,7 @@ def check_limits(store: Store, model: Limits, where: str) -> None:
     if model.needs_candidates and (bare := np.flatnonzero(rows["candidates"] == 0)).size:
         raise InputError(
             f"{name} chooses among candidates, and question {bare[0] + 1} of {where} has none. "
-            "as_reader, cas_avg, cas_sum, cas_max, aoa, ga, dgr and mcr2_no_mr need none."
+            "as_reader, cas_avg, cas_sum, cas_max, aoa, ga, dgr, iaa and mcr2_no_mr need none."
         )
     for part, unit, limit, whose in (
         ("document", "document tokens", model.max_tokens, f" for {name} (model.max_tokens)"),

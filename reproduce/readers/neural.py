@@ -54,7 +54,7 @@ class NeuralReader(Reader):
         model, dataset = deciding(settings.model), deciding(settings.dataset)
         place = settings.model.embedding.vectors
         if not (place.path or place.spacy or place.source):
-            for key in ("rescale", "match_scale"):
+            for key in ("rescale", "match_scale", "pretrained_size"):
                 model["embedding"].pop(key, None)
         if settings.dataset.lowercase or not (place.path or (place.source and not place.spacy)):
             model["embedding"].pop("fold_case", None)  # it would change nothing
@@ -155,7 +155,8 @@ class NeuralReader(Reader):
     def outputs(self, questions: QuestionSet, chosen: Ints, names: Collection[str]) -> Outputs:
         batcher, key = self.batcher(questions), tuple(names)
         if key not in self._askers:
-            self._askers[key] = asker(self.model, names, self.scoring_batch)
+            size = self.info.reader.scoring_batch or self.scoring_batch
+            self._askers[key] = asker(self.model, names, size)
         return self._askers[key](batcher, chosen)
 
     def _new_vectors(self, questions: QuestionSet) -> dict[str, Floats]:
@@ -175,8 +176,9 @@ class NeuralReader(Reader):
                 f"({error}). If they are elsewhere, name their file or folder with --vectors."
             ) from None
         embedding = self.config["model"]["embedding"]
+        width = min(vocabulary.width, embedding.get("pretrained_size", vocabulary.width))
         return read_vectors(
-            path, new, vocabulary.width, embedding.get("rescale"), bool(embedding.get("fold_case"))
+            path, new, width, embedding.get("rescale"), bool(embedding.get("fold_case"))
         )
 
 

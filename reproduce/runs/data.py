@@ -7,6 +7,8 @@ from itertools import islice
 from pathlib import Path
 from typing import TypeVar
 
+import numpy as np
+
 from reproduce.build.note import read_note
 from reproduce.common import files
 from reproduce.common.errors import InputError, MissingData, unknown
@@ -176,14 +178,23 @@ class Data:
             folder = token_store.prepare(cache, recipe, lambda: generated.questions(*recipe))
         else:
             folder = self.using(settings, split, from_file)
-        store = token_store.open_store(folder)
+        store = whole = token_store.open_store(folder)
+        if (count := split.sample) and count < len(whole):
+            drawn = np.sort(np.random.default_rng(0).permutation(len(whole))[:count]).tolist()
+            folder = token_store.prepare(
+                cache, [whole.digest, count], lambda: map(whole.question, drawn)
+            )
+            store = token_store.open_store(folder)
         where = split.path or split.member
         if not len(store):
             advice = " Too few are left once a part is held out: give --valid." * bool(split.part)
             raise InputError(f"{where} gives no questions for the {name} split.{advice}")
         if name != "train" and (unanswered := int((store.rows["answer"] < 0).sum())):
             raise InputError(f"{where}: {unanswered} questions have no answer to score against.")
-        differs = "generated questions" if dataset.generated else _differs(split, store)
+        differs = "generated questions" if dataset.generated else _differs(split, whole)
+        if store is not whole:
+            sample = f"a random sample of {len(store):,} of the {len(whole):,} questions"
+            differs = ", and ".join(filter(None, (differs, sample)))
         return Prepared(folder.absolute(), store.digest, len(store), differs)
 
     def _english(

@@ -3,12 +3,13 @@
 import shutil
 from collections.abc import Callable
 from dataclasses import replace
+from functools import partial
 from importlib import import_module
 from pathlib import Path
 
 from reproduce.common import backend, files, json_files
 from reproduce.common.locks import exclusive
-from reproduce.common.progress import say
+from reproduce.common.progress import Progress, say
 from reproduce.datasets.text.languages import language_of
 from reproduce.readers.interface import Task
 from reproduce.runs import provenance
@@ -44,7 +45,7 @@ def execute(job: Job, stopping: Callable[[], bool], bar: bool) -> None:
         if not (folder / ABOUT).exists():
             json_files.write(folder / ABOUT, "run", _made(job, folder, check_stop, bar))
         checkpoint.discard(folder)
-        record = _scored(job, folder, check_stop)
+        record = _scored(job, folder, check_stop, bar)
         json_files.write(folder / OWN_RECORD, "record", record)
         if repeats:
             _take_over(folder, job.folder)
@@ -104,7 +105,7 @@ def _vectors_used(job: Job) -> VectorsUsed | None:
     return VectorsUsed(digest, path=job.pretrained.location)
 
 
-def _scored(job: Job, folder: Path, check_stop: Callable[[], None]) -> Record:
+def _scored(job: Job, folder: Path, check_stop: Callable[[], None], bar: bool) -> Record:
     """Score the sets that the run's record lacks, with the model as it was saved."""
     run, known = opened(job, folder), own_record(job, folder)
     sets = dict(known.sets) if known else {}
@@ -112,9 +113,15 @@ def _scored(job: Job, folder: Path, check_stop: Callable[[], None]) -> Record:
         store = prepared.open()
         job.records.write_set(store)
         if prepared.digest not in sets or job.settings.force:
-            scores = run.scorer(store, split).score(tick=check_stop)
+            with Progress(f"{job.label}: scoring {split}", len(store), bar=bar) as meter:
+                scores = run.scorer(store, split).score(tick=partial(_tick, meter, check_stop))
             sets[prepared.digest] = pack_scores(scores, store, split)
     return Record(**shared(run.info, Summary), sets=sets)
+
+
+def _tick(meter: Progress, check_stop: Callable[[], None]) -> None:
+    check_stop()
+    meter.advance()
 
 
 def _take_over(repeat: Path, folder: Path) -> None:

@@ -11,6 +11,7 @@ import numpy as np
 
 from reproduce.common import files, json_files
 from reproduce.common.errors import InputError
+from reproduce.common.json_files import Json
 from reproduce.common.progress import Progress, say
 from reproduce.datasets.options import QuestionSet
 from reproduce.datasets.question import MOST_CHARACTERS, Question
@@ -19,7 +20,7 @@ from reproduce.datasets.token_store import Store, in_memory
 from reproduce.readers.interface import Reader, named_kind
 from reproduce.readers.limits import check_answers, check_blanks, check_language, check_limits
 from reproduce.readers.scoring import Scorer, Scores
-from reproduce.runs.info import ABOUT, Limits, Origin, RunInfo
+from reproduce.runs.info import ABOUT, HUB, Limits, Origin, RunInfo
 from reproduce.runs.migration import upgraded
 
 SHIPPED = Path(__file__).parents[1] / "trained"
@@ -50,11 +51,8 @@ class Run:
         own: bool = False,
     ):
         """An `own` run was made from settings that the user has just given."""
-        folder = located(folder)
-        self.folder, self.info = (
-            folder,
-            _of_predictions(folder) if folder.is_file() else read_info(folder),
-        )
+        self.folder = located(folder)
+        self.info = _without_a_run(self.folder) or read_info(self.folder)
         self._pretrained, self._cache, self._own = pretrained, cache, own
 
     @cached_property
@@ -137,12 +135,26 @@ def read_info(folder: Path) -> RunInfo:
     return json_files.read(folder / ABOUT, "run", RunInfo)
 
 
-def _of_predictions(path: Path) -> RunInfo:
-    if path.name == ABOUT or path.suffix == ".keras":
+def name_of_run(path: Path) -> str:
+    """A `Path` drops a slash of `hf://`."""
+    on_hub = path.parts[:1] == (HUB.rstrip("/"),)
+    return HUB + "/".join(path.parts[1:]) if on_hub else str(path)
+
+
+def _without_a_run(path: Path) -> RunInfo | None:
+    """For a language model's name or folder, or a file of predictions."""
+    name = name_of_run(path)
+    if name.startswith(HUB) or ((path / "config.json").is_file() and not (path / ABOUT).exists()):
+        model: Json = {"kind": "pretrained", "options": {"name": name}}
+    elif not path.is_file():
+        return None
+    elif path.name == ABOUT or path.suffix == ".keras":
         raise InputError(f"{path} is one file of a run. Name its folder, {path.parent}.")
+    else:
+        model = {"kind": "imported"}
     return RunInfo(
         method=0,
-        config={"model": {"kind": "imported"}, "dataset": {"lowercase": False}},
+        config={"model": model, "dataset": {"lowercase": False}},
         data={},
         seed=None,
         model=path.name,
@@ -156,8 +168,8 @@ def _of_predictions(path: Path) -> RunInfo:
 
 
 def load_run(folder: str | PathLike[str], vectors: str | PathLike[str] | None = None) -> Run:
-    """Open a run folder, a shipped reader, or a file of predictions. No code from it is run; import
-    a user's own layers beforehand.
+    """Open a run folder, a shipped reader, a pretrained language model, or a file of predictions.
+    No code from it is run; import a user's own layers beforehand.
 
     `vectors` is where the run's GloVe file, or its spaCy or BERT folder, is now.
     """

@@ -6,6 +6,7 @@ from typing import Any
 from reproduce.common.json_files import Json
 
 ABOUT = "run.json"
+HUB = "hf://"  # before the name of a model on the Hugging Face Hub
 
 
 @dataclass(kw_only=True)
@@ -46,6 +47,7 @@ class Effort:
     seconds: float
     waiting_seconds: float
     padding: float
+    parameters: int | None = None  # that were trained
 
 
 @dataclass(kw_only=True)
@@ -74,6 +76,7 @@ class Limits:
     needs_candidates: bool
     max_tokens: int
     max_candidates: int | None
+    scoring_batch: int | None = None
 
 
 @dataclass

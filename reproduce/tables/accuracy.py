@@ -36,17 +36,17 @@ def plan(experiment: Experiment) -> Plan:
         for key, column in experiment.columns.items():
             dataset = str(column.dataset)
             if source.overrides and dataset in (row.datasets or [dataset]):
-                overrides = experiment.row_overrides(row.ensemble or name, dataset)
+                overrides = experiment.row_overrides(name, dataset)
                 experiment.compose(overrides)
                 wanted = name in (chosen.rows or [name]) and dataset in (
                     chosen.datasets or [dataset]
                 )
-                todo.append((name, key, source, dataset, str(column.split), overrides, wanted))
+                todo.append((name, key, dataset, str(column.split), overrides, wanted))
     found: Plan = {}
-    for name, key, source, dataset, split, overrides, wanted in todo:
+    for name, key, dataset, split, overrides, wanted in todo:
         settings = experiment.compose(overrides)
         trains = kind_of(settings).learns
-        seeds = _seeds(experiment, source, dataset) if trains else [1]
+        seeds = _seeds(experiment, name, dataset) if trains else [1]
         seeded = [replace(settings, seed=seed) for seed in seeds]
         if skipped := table.for_profile(experiment.profile).skip.get(dataset):
             found[name, key] = Planned([], skipped, wanted, trains)
@@ -64,9 +64,13 @@ def plan(experiment: Experiment) -> Plan:
     return found
 
 
-def _seeds(experiment: Experiment, row: Row, dataset: str) -> list[int]:
-    own = experiment.table.for_profile(experiment.profile)
-    seeds = experiment.settings.seeds or row.seeds or own.seeds_on.get(dataset) or own.seeds
+def _seeds(experiment: Experiment, name: str, dataset: str) -> list[int]:
+    """An ensemble with no seeds of its own has its members' row's."""
+    own, row = experiment.table.for_profile(experiment.profile), experiment.table.rows[name]
+    seeds = experiment.settings.seeds or own.seeds_for.get(name) or row.seeds
+    if row.ensemble and not seeds:
+        return _seeds(experiment, row.ensemble, dataset)
+    seeds = seeds or own.seeds_on.get(dataset) or own.seeds
     return list(dict.fromkeys(seeds or experiment.table.seeds))
 
 
@@ -101,6 +105,10 @@ def _outcome(
     dataset = str(experiment.table.columns[cell.column].dataset)
     changed = experiment.changed_settings(source, first.settings, dataset)
     differences = [*dict.fromkeys(filter(None, [scored.differs, *data, source.differs, *changed]))]
+    ran = [first.kind.described(records.read(runs[0]))]
+    split = first.settings.dataset.splits[str(experiment.table.columns[cell.column].split)]
+    if split.sample == scored.questions:
+        ran.append(f"on a sample of {split.sample:,} questions")
     return replace(
         cell,
         status="measured",
@@ -108,7 +116,7 @@ def _outcome(
         differences=differences,
         runs=runs,
         set=scored.digest,
-        ran=first.kind.described(records.read(runs[0])),
+        ran=", ".join(filter(None, ran)) or None,
         ensemble=True if row.ensemble else None,
     )
 

@@ -9,7 +9,7 @@ from reproduce.datasets.vocabulary import Floats
 from reproduce.runs.records import Evaluation, Records
 from reproduce.tables import bootstrap
 from reproduce.tables.budget import same_budget
-from reproduce.tables.result import Cell, Difference, LengthBin, Result
+from reproduce.tables.result import Cell, Cost, Difference, LengthBin, Result
 
 
 def evaluations(records: Records, cell: Cell) -> list[Evaluation]:
@@ -84,10 +84,20 @@ def derived(records: Records, table: Result) -> Result:
     table = replace(table, cells=[fresh(cell) if cell.runs else cell for cell in table.cells])
     if table.kind == "lengths" and measured:
         table.lengths = _by_length(records, list(measured.values()))
+    if table.kind == "costs":
+        trained = (cell for cell in measured.values() if cell.seeds)
+        table.costs = {cell.row: _cost(records, cell) for cell in trained} or None
     if table.kind == "case" and len(measured) == 2:
         first, second = (credits(records, cell)[0] > 0 for cell in measured.values())
         table.alone_right = [int((first & ~second).sum()), int((second & ~first).sum())]
     return table
+
+
+def _cost(records: Records, cell: Cell) -> Cost:
+    runs = [records.read(run) for run in cell.runs or ()]
+    efforts = [run.training for run in runs if run.training]
+    minutes = round(float(np.mean([effort.seconds for effort in efforts])) / 60, 1)
+    return Cost(efforts[0].parameters, minutes, sorted({str(run.device) for run in runs}))
 
 
 def _by_length(records: Records, measured: Sequence[Cell]) -> dict[str, list[LengthBin]]:

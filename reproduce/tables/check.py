@@ -48,10 +48,8 @@ def findings(
 ) -> Iterator[Finding]:
     yield from _integrity(table, folder, spec)
     own, found = spec.for_profile(table.profile) if spec else ForProfile(), table.index
+    required = set(spec.required(table.profile)) if spec else set()
     before = committed.index if committed else {}
-    rows = spec.shown(table.profile) if spec else {}
-    runnable = [name for name, row in rows.items() if row.overrides or row.ensemble]
-    required = {(row, column) for row in runnable for column in own.required}
     for key in sorted(required - set(found)):
         yield Finding(FAIL, "required, and not in the table", *key)
     for key, cell in found.items():
@@ -81,10 +79,13 @@ def _integrity(table: Result, folder: Path, spec: Table | None) -> Iterator[Find
     if table.checksum != checksum(table):
         faults.append(Finding(FAIL, "its file was edited since the product wrote it"))
     try:
-        fresh = cells.derived(Records(folder), table).index
+        derived = cells.derived(Records(folder), table)
     except InputError as error:
         yield Finding(FAIL, str(error))
         return
+    fresh = derived.index
+    if derived.costs != table.costs:
+        faults.append(Finding(FAIL, "its parameters or minutes disagree with its runs' records"))
     for key, cell in table.index.items():
         said, right = asdict(cell), asdict(fresh[key])
         if changed := [name for name in right if right[name] != said[name]]:

@@ -62,12 +62,17 @@ class Experiment:
     def row_overrides(self, row: str | None, dataset: str | None) -> list[str]:
         """The row's own, its profile's for the row and for the dataset, then the user's.
 
-        A reader that does not learn has no layers for the user's `model.` keys to set.
+        An ensemble has its members' row's, unless the profile gives it others. A reader that
+        does not learn has no layers for the user's `model.` keys to set.
         """
         own: list[str] = []
         if row:
-            own += self.table.rows[row].overrides or ()
-            own += self.table.for_profile(self.profile).overrides.get(row, ())
+            source, by_row = (
+                self.table.rows[row].ensemble or row,
+                self.table.for_profile(self.profile).overrides,
+            )
+            own += [*(self.table.rows[source].overrides or ()), *self.table.overrides]
+            own += by_row.get(row, by_row.get(source, ()))
         own += [f"dataset={dataset}"] if dataset else []
         shared = self.table.for_profile(self.profile).overrides_on.get(str(dataset), ())
         given = [*shared, *self.overrides]

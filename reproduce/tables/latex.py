@@ -7,6 +7,7 @@ from dataclasses import replace
 from reproduce.tables import notes
 from reproduce.tables.result import Cell, Result
 
+COSTS = ("Parameters", "Minutes")
 _ACROSS = 5  # sets side by side; more go into a further block
 _ESCAPES = str.maketrans(
     {character: f"\\{character}" for character in "&%$#_{}"}
@@ -18,6 +19,13 @@ _ESCAPES = str.maketrans(
 
 def number(value: float) -> str:
     return f"{value:,.2f}".rstrip("0").rstrip(".")
+
+
+def costs(table: Result, row: str) -> list[str]:
+    """A row's entries under `COSTS`, in a table that has them."""
+    if not table.costs or not (cost := table.costs.get(row)):
+        return [""] * len(COSTS) if table.costs else []
+    return [f"{cost.parameters:,}" if cost.parameters else "", f"{cost.minutes:.1f}"]
 
 
 def latex(table: Result) -> str:
@@ -56,7 +64,8 @@ def _tabular(table: Result, columns: list[str]) -> Iterator[str]:
     quoted = {column: any(cell.paper is not None for cell in cells[column]) for column in columns}
     widths = [1 + quoted[column] for column in columns]
     starts = [2 + sum(widths[:at]) for at in range(len(widths))]
-    yield rf"\begin{{tabular}}{{l{'r' * sum(widths)}}}"
+    more = COSTS if table.costs else ()
+    yield rf"\begin{{tabular}}{{l{'r' * (sum(widths) + len(more))}}}"
     yield r"\toprule"
     spans = (
         rf"\multicolumn{{{w}}}{{c}}{{{_escaped(table.columns[c])}}}"
@@ -64,7 +73,7 @@ def _tabular(table: Result, columns: list[str]) -> Iterator[str]:
     )
     yield _row(["", *spans])
     yield "".join(rf"\cmidrule(lr){{{a}-{a + w - 1}}}" for a, w in zip(starts, widths, strict=True))
-    yield _row(["", *(head for width in widths for head in ("Ours", "Paper")[:width])])
+    yield _row(["", *(head for width in widths for head in ("Ours", "Paper")[:width]), *more])
     yield r"\midrule"
     index = table.index
     for row, label in table.rows.items():
@@ -78,7 +87,7 @@ def _tabular(table: Result, columns: list[str]) -> Iterator[str]:
             paper = _quoted(cell.paper, table.kind) if cell and cell.paper is not None else ""
             texts += [_ours(cell, best) if cell else "", paper][: 1 + quoted[column]]
         if any(texts):
-            yield _row([_escaped(label), *texts])
+            yield _row([_escaped(label), *texts, *costs(table, row)])
     yield r"\bottomrule"
     yield r"\end{tabular}"
 

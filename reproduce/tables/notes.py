@@ -15,20 +15,24 @@ _VALUES = {"True": "on", "False": "off", "None": "none"}
 _IN_WORDS = {
     "dataset.lowercase": "lower-casing",
     "dataset.shortlist": "limit on the vocabulary",
+    "model.embedding.characters": "size of the characters' vector",
     "model.embedding.dropout": "dropout on embeddings",
     "model.embedding.fold_case": "lower-case vectors for capitalised words",
     "model.embedding.frozen": "frozen embeddings",
     "model.embedding.l2": "L2 penalty on embeddings",
     "model.embedding.match_scale": "random vectors at the pretrained scale",
+    "model.embedding.pretrained_size": "size of the pretrained vectors",
     "model.embedding.rescale": "scale of the pretrained vectors",
     "model.embedding.size": "embedding size",
     "model.encoder.dropout": "dropout",
     "model.encoder.fine_tune": "fine-tuning",
     "model.encoder.hidden": "hidden size",
     "model.head.dropout": "dropout in the head",
+    "optimizer._target_": "optimiser",
     "training.among_candidates": "loss over the candidates alone",
     "training.batch_size": "batch size",
     "training.clip_norm": "gradient clipping",
+    "training.decay": "factor of the rate on a plateau",
     "training.disguise": "share of words shown as unseen",
     "training.epochs": "most epochs",
     "training.holdout": "training questions held out to choose the checkpoint",
@@ -63,6 +67,12 @@ def caveats(table: Result, settings: bool = True) -> list[str]:
     found = [text for mark, text in _LEGEND.items() if mark in marks] + table.notes
     for label, count in zip(table.rows.values(), table.alone_right or (), strict=False):
         found.append(f"Questions that only {label} gets right: {count}.")
+    if table.costs:
+        devices = sorted({device for cost in table.costs.values() for device in cost.devices})
+        found.append(
+            "Parameters are those that were trained. Minutes are the wall-clock time of training "
+            f"and its validations, on {' or '.join(devices)}."
+        )
     reasons, differences = defaultdict(list), defaultdict(list)
     for cell in table.cells:
         if cell.reason:
@@ -112,4 +122,6 @@ def _in_words(difference: str) -> str:
     key, *values = found.groups()
     is_switch = bool({"True", "False"} & {*values})
     ours, theirs = ("off" if is_switch and v == "None" else _VALUES.get(v, v) for v in values)
+    if key.endswith("._target_"):
+        ours, theirs = (name.rpartition(".")[2] for name in values)
     return f"{_IN_WORDS.get(key, key)} {ours} (paper: {theirs})"

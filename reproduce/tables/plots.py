@@ -7,6 +7,7 @@ from typing import Any
 import numpy as np
 from matplotlib import color_sequences, rc_context
 from matplotlib.figure import Figure
+from matplotlib.ticker import LogLocator
 
 from reproduce.common.files import replacing
 from reproduce.runs.info import Record
@@ -23,7 +24,29 @@ def _save(picture: Figure, path: Path) -> None:
 
 @_plain_text
 def figure(table: Result, path: Path) -> None:
-    _save(_lengths(table) if table.lengths else _support(table), path)
+    _save((_lengths if table.lengths else _costs if table.costs else _support)(table), path)
+
+
+def _costs(table: Result) -> Figure:
+    """Accuracy on the last set, against the time of training."""
+    assert table.costs
+    column = next(c.column for c in reversed(table.cells) if c.accuracy is not None)
+    picture = Figure((10, 6), layout="constrained")
+    axes = picture.subplots()
+    cells = [c for c in table.cells if c.column == column and c.row in table.costs and c.interval]
+    for rank, cell in enumerate(sorted(cells, key=lambda cell: -(cell.accuracy or 0)), 1):
+        point = max(table.costs[cell.row].minutes, 0.1), cell.accuracy or 0
+        label, colour = f"{rank}  {table.rows[cell.row]}", _COLOURS[(rank - 1) % len(_COLOURS)]
+        axes.plot([point[0]] * 2, cell.interval or [], color=colour, alpha=0.4)
+        axes.plot(*point, "o", color=colour, label=label)
+        axes.annotate(str(rank), point, (5, 0), textcoords="offset points", va="center")
+    axes.set(xscale="log", xlabel="Minutes of training")
+    axes.set(ylabel=f"{table.columns[column]} accuracy, %, with its 95% interval")
+    axes.xaxis.set_major_formatter("{x:g}")
+    axes.xaxis.set_minor_locator(LogLocator(subs=(2, 5)))
+    axes.xaxis.set_minor_formatter("{x:g}")
+    picture.legend(loc="outside right upper")
+    return picture
 
 
 def _lengths(table: Result) -> Figure:

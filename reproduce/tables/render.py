@@ -10,7 +10,7 @@ from urllib.parse import quote
 from tabulate import tabulate
 
 from reproduce.tables import notes
-from reproduce.tables.latex import latex, number
+from reproduce.tables.latex import COSTS, costs, latex, number
 from reproduce.tables.result import Cell, Result
 
 STYLE = 2  # raise it when a drawn file changes: `check` compares only files of today's style
@@ -49,8 +49,8 @@ def _grid(table: Result, between: str) -> tuple[list[str], list[list[str]]]:
             lines += [cell.ran] if cell and cell.ran else []
         if seeds:
             label += f"{between}({' or '.join(map(str, seeds))} seed{'s' * (seeds != [1])})"
-        rows.append([label, *map(between.join, texts)])
-    return ["", *table.columns.values()], rows
+        rows.append([label, *map(between.join, texts), *costs(table, name)])
+    return ["", *table.columns.values(), *(COSTS if table.costs else ())], rows
 
 
 def _length_grids(table: Result) -> Iterator[tuple[list[str], list[list[str]]]]:
@@ -62,7 +62,7 @@ def _length_grids(table: Result) -> Iterator[tuple[list[str], list[list[str]]]]:
 
 
 def has_picture(table: Result) -> bool:
-    return bool(table.lengths or table.example)
+    return bool(table.lengths or table.example or table.costs)
 
 
 def title(table: Result) -> str:

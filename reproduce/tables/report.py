@@ -113,7 +113,9 @@ def _evidence(
             (f"{runs[run]}, {records.read(run).dataset}", records.read(run))
             for run in reversed(runs)
         ]
-        if table.kind == "accuracy" and plots.curves(labelled, folder / f"{name}-curves.png"):
+        if table.kind in ("accuracy", "costs") and plots.curves(
+            labelled, folder / f"{name}-curves.png"
+        ):
             command = f"`python -m reproduce {name} profile={table.profile}`"
             yield f"{command}\n\n![Learning curves]({quote(name)}-curves.png)\n"
     yield from _runs(tables, records)

@@ -49,6 +49,15 @@ class LengthBin:
 
 
 @dataclass
+class Cost:
+    """Of training one row, as a mean over its seeds."""
+
+    parameters: int | None  # that were trained; runs of format 1 did not count them
+    minutes: float
+    devices: list[str]
+
+
+@dataclass
 class CaseExample:
     question: int
     answer: int
@@ -68,6 +77,7 @@ class Result:
     notes: list[str]
     cells: list[Cell]
     lengths: dict[str, list[LengthBin]] | None = None
+    costs: dict[str, Cost] | None = None  # by row
     alone_right: list[int] | None = None
     example: CaseExample | None = None
     style: int | None = None  # of the files drawn from it

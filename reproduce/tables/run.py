@@ -112,7 +112,7 @@ def _seeds_joined(sweep: Iterable[list[str]]) -> list[list[str]]:
 
 def _trimmed(result: Result, experiment: Experiment) -> Result:
     asked, columns = experiment.settings, experiment.table.columns
-    if result.kind not in ("accuracy", "statistics"):
+    if result.kind not in ("accuracy", "statistics", "costs"):
         return result
     rows = {k: v for k, v in result.rows.items() if k in (*(asked.rows or [k]), result.versus)}
     sets = {

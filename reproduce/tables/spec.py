@@ -1,6 +1,6 @@
 """A table is data. This is what its YAML file in `conf/table/` may hold."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Literal
@@ -37,6 +37,7 @@ class Row:
 class ForProfile:
     seeds: list[int] | None = None
     seeds_on: dict[str, list[int]] = field(default_factory=dict)  # by dataset
+    seeds_for: dict[str, list[int]] = field(default_factory=dict)  # by row
     rows: list[str] | None = None
     overrides: dict[str, list[str]] = field(default_factory=dict)  # by row, after its own
     notes: list[str] = field(default_factory=list)  # after the table's own
@@ -50,10 +51,13 @@ class ForProfile:
 @dataclass
 class Table:
     title: str
-    kind: Literal["accuracy", "statistics", "settings", "lengths", "case", "time"] = "accuracy"
+    kind: Literal["accuracy", "statistics", "settings", "lengths", "case", "time", "costs"] = (
+        "accuracy"
+    )
     columns: dict[str, Column] = field(default_factory=dict)
     rows: dict[str, Row] = field(default_factory=dict)
     seeds: list[int] = field(default_factory=lambda: [1, 2, 3])
+    overrides: list[str] = field(default_factory=list)  # for every row, after its own
     statistics: str | None = None  # the table of counts to print before training
     versus: str | None = None  # the row that the others are tested against
     notes: list[str] = field(default_factory=list)
@@ -69,6 +73,14 @@ class Table:
 
     def shown_columns(self, profile: str) -> dict[str, Column]:
         return {k: c for k, c in self.columns.items() if profile in (c.profiles or [profile])}
+
+    def required(self, profile: str) -> Iterator[tuple[str, str]]:
+        """The cells that `check` must find measured."""
+        for name, row in self.shown(profile).items():
+            for column in self.for_profile(profile).required:
+                dataset = self.columns[column].dataset
+                if (row.overrides or row.ensemble) and dataset in (row.datasets or [dataset]):
+                    yield name, column
 
     def paper(self, row: str, column: str) -> float | None:
         figures = self.rows[row].paper
@@ -106,7 +118,11 @@ def _validate(table: Table) -> None:
         figures = [*own.at_least.values(), *own.short.values()]
         named = [*own.required, *(column for row in figures for column in row)]
         for kind, names, valid in (
-            ("row", [*own.at_least, *own.short, *own.overrides, *(own.rows or ())], table.rows),
+            (
+                "row",
+                [*own.at_least, *own.short, *own.overrides, *own.seeds_for, *(own.rows or ())],
+                table.rows,
+            ),
             ("column", named, table.columns),
         ):
             for name in set(names) - set(valid):

@@ -2,6 +2,7 @@
 
 import hashlib
 import json
+import math
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
@@ -55,7 +56,7 @@ def fit(task: Task, helper: Any, scoring_batch: int) -> Trained:
     batcher, checker = (
         Batcher(one, vocabulary, model.input, vectors, helper) for one in (questions, valid)
     )
-    ask = partial(asker(model, ["scores"], scoring_batch), checker)
+    ask = partial(asker(model, ["scores"], settings.model.scoring_batch or scoring_batch), checker)
     held = usable[-holdout:] if (holdout := settings.training.holdout) else None
     validate = partial(Scorer(valid, ask).score, held, task.check_stop)
     state = loop.train(task, model, batcher, validate, precision)
@@ -79,6 +80,7 @@ def fit(task: Task, helper: Any, scoring_batch: int) -> Trained:
             seconds=round(state.seconds, 1),
             waiting_seconds=round(state.waiting_seconds, 1),
             padding=round(1 - state.tokens / state.positions, 4),
+            parameters=sum(math.prod(weight.shape) for weight in model.trainable_weights),
         ),
         curve=state.curve,
     )
@@ -97,7 +99,8 @@ def _words(
     if not task.pretrained or task.pretrained.name != "vectors":
         return vocabulary, {}
     path, met = Path(task.pretrained.location), {*vocabulary.words, *valid.words}
-    vectors = read_vectors(path, met, embedding.size, embedding.rescale, bool(embedding.fold_case))
+    width = min(embedding.size, embedding.pretrained_size or embedding.size)
+    vectors = read_vectors(path, met, width, embedding.rescale, bool(embedding.fold_case))
     covered = {word: vectors[word] for word in vocabulary.words if word in vectors}
     counts = {
         w: n

@@ -67,7 +67,7 @@ def train(
                 asked = time.monotonic()
                 parts = next(batches)
                 state.waiting_seconds += time.monotonic() - asked
-                loss = step(parts, schedule.rate(state.step))
+                loss = step(parts, schedule.rate(state.step, [p.valid for p in state.curve]))
                 if not math.isfinite(loss):
                     raise FloatingPointError(f"the loss is NaN at step {state.step + 1}")
                 state.step += 1

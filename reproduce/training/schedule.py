@@ -1,6 +1,7 @@
 """Which questions a run trains on, for how long, and at what rate."""
 
 import math
+from collections.abc import Sequence
 
 import numpy as np
 
@@ -40,12 +41,14 @@ class Schedule:
         self.steps = min(self.steps, settings.max_steps or self.steps)
         self._interval = math.ceil(min(self.per_epoch, self.steps) / settings.validations_per_epoch)
 
-    def rate(self, step: int) -> float:
-        """The learning rate of the step that follows `step` finished ones."""
+    def rate(self, step: int, accuracies: Sequence[float] = ()) -> float:
+        """The learning rate after `step` finished steps, and their validations."""
+        stalls = sum(now <= max(accuracies[:at]) for at, now in enumerate(accuracies) if at)
         factor = {
             "constant": 1.0,
             "linear": 1 - step / self.steps,
             "halve": 0.5 ** max(0, step // self.per_epoch - 1),
+            "plateau": (self._settings.decay or 0.5) ** stalls,
         }[self._settings.schedule]
         risen = min(1.0, (step + 1) / (self._settings.warmup or 1))
         return self._settings.learning_rate * factor * risen

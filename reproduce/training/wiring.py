@@ -9,7 +9,7 @@ from reproduce.models import losses
 from reproduce.models.optimizers import Optimizer
 from reproduce.models.reader import build_reader
 
-_EMBEDDING_LAYER = ("size", "frozen", "dropout", "l2", "characters")
+_EMBEDDING_LAYER = ("size", "frozen", "dropout", "l2", "characters", "spelled_both_ways", "markers")
 
 
 def wire(model: Model, words: int) -> Any:

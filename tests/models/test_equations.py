@@ -5,31 +5,28 @@ import itertools
 import keras
 import numpy as np
 import pytest
-from keras import ops
 
 from reproduce.models import attention, heads, matching, relational
 from reproduce.models.embedding import CharacterGRU, WordEmbedding
 from reproduce.models.recurrent import FinalStates, StateAt
-from tests.models.tools import RNG, close, mask_of, normal, numpy_gru, randomise, sigmoid, softmax
+from tests.models.tools import (
+    D_REAL,
+    LENGTHS,
+    Q_REAL,
+    RNG,
+    ROWS,
+    D,
+    Q,
+    call,
+    close,
+    normal,
+    numpy_gru,
+    padded,
+    sigmoid,
+    softmax,
+)
 
-LENGTHS = [(7, 2), (3, 4), (1, 1)]
-D, Q = normal(3, 7, 6), normal(3, 4, 6)
-D_REAL, Q_REAL = (mask_of(lengths) for lengths in zip(*LENGTHS, strict=True))
-ROWS = [(row, D[row, :n], Q[row, :m]) for row, (n, m) in enumerate(LENGTHS)]
 MERGES = {"avg": np.mean, "sum": np.sum, "max": np.max}
-
-
-def call(layer, *arrays):
-    layer(*map(ops.convert_to_tensor, arrays))
-    randomise(layer)
-    found = layer(*map(ops.convert_to_tensor, arrays))
-    if isinstance(found, tuple):
-        return [ops.convert_to_numpy(part) for part in found]
-    return ops.convert_to_numpy(found)
-
-
-def padded(weights):
-    return np.pad(weights, (0, 7 - len(weights)))
 
 
 def test_dot_attention():

@@ -41,3 +41,46 @@ def numpy_gru(inputs, kernel, recurrent, bias, state):
         state = z * state + (1 - z) * np.tanh(xn + sigmoid(xr + hr) * hn)
         states.append(state)
     return np.array(states)
+
+
+def numpy_lstm_step(x, state, kernel, recurrent, bias):
+    h, c = state
+    i, f, new, o = np.split(x @ kernel + h @ recurrent + bias, 4)
+    c = sigmoid(f) * c + sigmoid(i) * np.tanh(new)
+    return sigmoid(o) * np.tanh(c), c
+
+
+def numpy_lstm(inputs, *weights):
+    state, states = (np.zeros(len(weights[1])),) * 2, []
+    for x in inputs:
+        state = numpy_lstm_step(x, state, *weights)
+        states.append(state[0])
+    return np.array(states)
+
+
+def values(layer, *names):
+    return [ops.convert_to_numpy(getattr(layer, name)) for name in names]
+
+
+LENGTHS = [(7, 2), (3, 4), (1, 1)]
+D, Q = normal(3, 7, 6), normal(3, 4, 6)
+D_REAL, Q_REAL = (mask_of(lengths) for lengths in zip(*LENGTHS, strict=True))
+ROWS = [(row, D[row, :n], Q[row, :m]) for row, (n, m) in enumerate(LENGTHS)]
+
+
+def run(layer, *arrays):
+    found = layer(*map(ops.convert_to_tensor, arrays))
+    if isinstance(found, tuple | list):
+        return [ops.convert_to_numpy(part) for part in found]
+    return ops.convert_to_numpy(found)
+
+
+def call(layer, *arrays):
+    """Its outputs with random weights."""
+    run(layer, *arrays)
+    randomise(layer)
+    return run(layer, *arrays)
+
+
+def padded(weights):
+    return np.pad(weights, (0, 7 - len(weights)))

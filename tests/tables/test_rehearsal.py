@@ -8,8 +8,16 @@ import pytest
 from reproduce import Question
 from reproduce.cli.arguments import EXPERIMENTS
 from reproduce.datasets.formats import cbt, pd
-from tests.helpers import cells, made_up, packed, sha256, write
+from tests.helpers import cells, made_up, packed, read_json, sha256, write
 from tests.readers.test_bert import tiny  # noqa: F401
+from tests.readers.test_pretrained import gpt
+
+FEW_STEPS = [
+    "offline=false",
+    "training.max_steps=2",
+    "training.validations_per_epoch=1",
+    "training.xla=false",
+]
 
 
 def as_pd(split):
@@ -82,20 +90,54 @@ def archives():
     }
 
 
-@pytest.mark.long
-def test_every_table_is_written(cli, here, server, tiny):  # noqa: F811
+def serve(server):
     sources = {}
     for source, files in archives().items():
         server.files |= {Path(name).name: content for name, content in files.items()}
         checksums = {name: sha256(content) for name, content in files.items()}
         sources[source] = {"urls": [f"{server.url}/flaky/{{name}}"], "files": checksums}
     write("own/sources/published.yaml", repr(sources))
+
+
+@pytest.mark.parametrize(
+    ("dataset", "model"),
+    [
+        ("cnn", "stanford_ar"),
+        ("cnn", "memnn"),
+        ("wdw_strict", "nse"),
+        *(
+            pytest.param(dataset, model, marks=pytest.mark.long)
+            for dataset, models in {
+                "cnn": ("deep_lstm", "attentive", "impatient", "iaa", "epireader", "ga"),
+                "wdw_strict": ("attentive", "stanford_ar", "ga", "fine_grained", "nse_gating"),
+                "wdw_relaxed": ("nse_adaptive",),
+            }.items()
+            for model in models
+        ),
+    ],
+)
+def test_a_baseline_trains_at_its_papers_settings_on_the_official_layout(
+    dataset, model, cli, here, server
+):
+    serve(server)
+    done = cli("train", f"model={model}", f"dataset={dataset}", "-cd", "own", *FEW_STEPS)
+    assert done.status == 0, done.err
+    assert read_json(Path(done.out.splitlines()[-1], "run.json"))["training"]["steps"] == 2
+
+
+@pytest.mark.long
+def test_every_table_is_written(cli, here, server, tiny):  # noqa: F811
+    serve(server)
     bert = {"model": {"name": "mcr2_bert", "encoder": {"preset": tiny}}, "training": {"holdout": 8}}
     defaults = {"defaults": [{"/family": "bert"}, "part/relational", "_self_"]}
     write("own/model/mcr2_bert.yaml", f"# @package _global_\n{defaults | bert!r}")
 
-    few_steps = ["training.max_steps=2", "training.validations_per_epoch=1", "training.xla=false"]
-    done = cli("all", "profile=paper", "-cd", "own", "offline=false", "seeds=[1]", *few_steps)
+    gpt()
+    for name in ("gpt2", "bert", "bert_chinese"):
+        model = {"name": name, "kind": "pretrained", "options": {"name": "gpt"}}
+        write(f"own/model/{name}.yaml", f"# @package _global_\nmodel: {model!r}")
+
+    done = cli("all", "profile=paper", "-cd", "own", "seeds=[1]", *FEW_STEPS)
     assert done.status == 0, done.err
     assert "HTTP 503" in done.err and "cut off" in done.err and "Left out a malformed" in done.err
     for name in set(EXPERIMENTS) - {"all"}:

@@ -1,6 +1,7 @@
 """Experiments from command to files."""
 
 import csv
+import re
 import shutil
 import socket
 from pathlib import Path
@@ -182,3 +183,17 @@ def test_rows_and_datasets_trim_what_is_printed_and_not_what_is_written(cli, her
     assert "Most frequent" in shown and "NE test" in shown
     assert "MemNN" not in shown and "CNN test" not in shown
     assert ("memnn", "cnn_test") in cells("results/smoke/table4.json")
+
+
+def test_equal_budget_gives_costs_and_an_ensemble_may_have_seeds_of_its_own(cli, here):
+    done = cli("equal-budget", "profile=smoke", "rows=[as,memnn]", "training.max_steps=3")
+    assert done.status == 0, done.err
+    table = read_json("results/smoke/equal-budget.json")
+    # The blank, five maps from 16 numbers to 24, and γ.
+    assert table["costs"]["memnn"]["parameters"] == 16 + 5 * 16 * 24 + 1
+    assert cells("results/smoke/equal-budget.json")["memnn", "cbt_ne_test"]["versus"]["paired"]
+    for end in (".md", ".tex"):
+        assert "1,937" in Path(f"results/smoke/equal-budget{end}").read_text("utf-8")
+    assert Path("results/smoke/equal-budget.png").stat().st_size > 5000
+    planned = cli("mcr2-table1", "rows=[iaa_ensemble]", "datasets=[cbt_ne]", "dry_run=true").out
+    assert re.findall(r"iaa on cbt_ne seed=(\d)", planned) == [*"12345"]

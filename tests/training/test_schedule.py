@@ -37,3 +37,10 @@ def test_a_sample_holds_every_smaller_one_and_no_held_out_or_unanswerable_questi
         assert len(sample) == len(set(sample)) == count
         assert smaller <= set(sample) <= allowed
         smaller = set(sample)
+
+
+def test_a_plateau_lowers_the_rate_at_each_validation_without_a_new_best():
+    schedule = Schedule(Training(learning_rate=1.0, schedule="plateau", decay=0.8), 320)
+    accuracies = [50, 60, 60, 55, 58, 61]
+    rates = [schedule.rate(7, accuracies[:count]) for count in range(7)]
+    assert rates == pytest.approx([1, 1, 1, 0.8, 0.64, 0.512, 0.512])

@@ -1,0 +1,6 @@
+# @package _global_
+# BERT base (Devlin et al. 2019), filling the blank.
+defaults: [/family: pretrained, _self_]
+model:
+  name: bert
+  options: {name: "hf://google-bert/bert-base-uncased"}

@@ -1,0 +1,90 @@
+"""LSTMs over right-padded sequences: cuDNN on a GPU, and TensorFlow's fused kernel on a CPU."""
+
+from typing import Any
+
+import keras
+from keras import ops
+
+from reproduce.models import recurrent
+from reproduce.models.inputs import Tensor
+from reproduce.models.sequences import mirrored
+from reproduce.models.tools import Shape, register
+
+__all__ = ["BiLSTM"]
+
+
+@register
+class ForwardLSTM(keras.layers.Layer):
+    """[batch, time, width] to [batch, time, units]. Padding comes last, so it needs no mask."""
+
+    def __init__(self, units: int, **kwargs: Any) -> None:
+        super().__init__(**kwargs)
+        self.units = units
+        self.lstm = keras.layers.LSTM(units, return_sequences=True, return_state=True, name="lstm")
+
+    def build(self, vectors_shape: Shape) -> None:
+        self.lstm.build((None, None, vectors_shape[-1]))
+
+    def compute_output_spec(self, vectors: Tensor) -> Tensor:
+        return keras.KerasTensor((*vectors.shape[:2], self.units))
+
+    def call(self, vectors: Tensor) -> Tensor:
+        return self.read(vectors)
+
+    def read(self, vectors: Tensor, state: list[Tensor] | None = None) -> Tensor:
+        """From `state`, which is h and c, or else from zero."""
+        if recurrent.tuned_path_applies():
+            return self._fused(vectors, state)[0]
+        return self.lstm(vectors, initial_state=state)[0]
+
+    def last_state(self, vectors: Tensor, real: Tensor) -> list[Tensor]:
+        """h and c after each row's last real token."""
+        if not recurrent.tuned_path_applies():
+            return list(self.lstm(vectors, mask=real)[1:])
+        last = ops.sum(ops.cast(real, "int32"), axis=1) - 1
+        return [recurrent.state_at(states, last) for states in self._fused(vectors, None)]
+
+    def _fused(self, vectors: Tensor, state: list[Tensor] | None) -> list[Tensor]:
+        """Every step's h and c. `BlockLSTMV2` has Keras's order of gates, but a wrong gradient."""
+        import tensorflow as tf
+
+        def reordered(gates: Tensor) -> Tensor:
+            i, f, c, o = tf.split(gates, 4, axis=-1)
+            return tf.concat([i, c, f, o], axis=-1)
+
+        cell, no_peephole = self.lstm.cell, tf.zeros([self.units])
+        h, c = state or [tf.zeros([tf.shape(vectors)[0], self.units])] * 2
+        found = tf.raw_ops.BlockLSTM(
+            seq_len_max=tf.shape(vectors, tf.int64)[1],
+            x=tf.transpose(vectors, [1, 0, 2]),
+            h_prev=h,
+            cs_prev=c,
+            w=reordered(tf.concat([cell.kernel, cell.recurrent_kernel], axis=0)),
+            b=reordered(cell.bias),
+            forget_bias=0.0,
+            cell_clip=0.0,
+            **dict.fromkeys(("wci", "wcf", "wco"), no_peephole),
+        )
+        return [tf.transpose(states, [1, 0, 2]) for states in (found.h, found.cs)]
+
+
+@register
+class BiLSTM(keras.layers.Layer):
+    """A bidirectional LSTM without peepholes. It is called as `BiGRU` is, but takes no `state`."""
+
+    def __init__(self, units: int, **kwargs: Any) -> None:
+        super().__init__(**kwargs)
+        self.ahead, self.back = (ForwardLSTM(units, name=name) for name in ("forward", "backward"))
+
+    def build(self, vectors_shape: Shape) -> None:
+        for lstm in (self.ahead, self.back):
+            lstm.build(vectors_shape)
+
+    def compute_output_spec(self, vectors: Tensor, real: Tensor, **_: Tensor) -> Tensor:
+        return keras.KerasTensor((*real.shape, 2 * self.ahead.units))
+
+    def call(self, vectors: Tensor, real: Tensor, index: Tensor = None) -> Tensor:
+        if index is not None:
+            vectors = ops.take(vectors, index, axis=0)
+        backward = mirrored(self.back(mirrored(vectors, real)), real)
+        return ops.concatenate([self.ahead(vectors), backward], axis=-1)

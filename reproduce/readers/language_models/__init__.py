@@ -1,0 +1,1 @@
+"""Pretrained language models as readers, on `transformers` and PyTorch."""

@@ -1,0 +1,52 @@
+"""A name or folder to a model that scores options. No code from it is run."""
+
+from collections.abc import Callable, Sequence
+from functools import partial
+from typing import Any
+
+import torch
+import transformers
+
+from reproduce.common import backend
+from reproduce.common.errors import InputError, MissingData
+from reproduce.datasets.question import Question
+from reproduce.readers.language_models import causal, masked
+from reproduce.readers.language_models.pieces import LanguageModel
+
+Score = Callable[[Question, Sequence[str]], Sequence[float]]
+
+
+def load(name: str) -> Score:
+    """`name` is a folder, or a model's name on the Hugging Face Hub."""
+    transformers.logging.set_verbosity_error()
+    torch.set_num_threads(backend.cores())
+    transformers.logging.disable_progress_bar()
+    safely = {"trust_remote_code": False}
+    try:
+        config = transformers.AutoConfig.from_pretrained(name, **safely)
+        kind, score = _kind(config, name)
+        tokeniser = transformers.AutoTokenizer.from_pretrained(name, **safely)
+        network, report = kind.from_pretrained(
+            name, dtype=torch.float32, output_loading_info=True, **safely
+        )
+    except InputError:
+        raise
+    except Exception as error:  # the hub's client, transformers and safetensors each have their own
+        cause = " ".join(str(error).split())[:300]
+        raise MissingData(f"The language model {name} cannot be loaded: {cause}") from None
+    if missing := report["missing_keys"]:
+        raise InputError(f"{name} cannot predict words: it has no weights for {min(missing)}.")
+    if len(tokeniser) <= len(tokeniser.all_special_ids):
+        raise InputError(f"{name} has no tokeniser's files.")
+    network = network.eval().to("cuda" if torch.cuda.is_available() else "cpu")
+    return torch.inference_mode()(partial(score, LanguageModel(network, tokeniser)))
+
+
+def _kind(config: Any, name: str) -> tuple[Any, Callable[..., Sequence[float]]]:
+    if not getattr(config, "is_encoder_decoder", False):
+        decodes = getattr(config, "is_decoder", False)
+        if type(config) in transformers.MODEL_FOR_MASKED_LM_MAPPING and not decodes:
+            return transformers.AutoModelForMaskedLM, masked.score
+        if type(config) in transformers.MODEL_FOR_CAUSAL_LM_MAPPING:
+            return transformers.AutoModelForCausalLM, causal.score
+    raise InputError(f"{name} is neither a causal nor a masked language model.")

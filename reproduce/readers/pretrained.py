@@ -1,0 +1,82 @@
+"""A pretrained language model as a reader, with no training. `model.options.name` names it."""
+
+import os
+from collections.abc import Sequence
+from functools import cached_property
+from importlib.util import find_spec
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from reproduce.common import backend, files
+from reproduce.common.errors import InputError, MissingData, missing_extra
+from reproduce.config.schema import Settings
+from reproduce.datasets.question import Question
+from reproduce.readers.interface import Pretrained, TextReader
+from reproduce.runs.info import HUB, Record
+
+if TYPE_CHECKING:
+    from reproduce.readers.language_models.loading import Score
+    from reproduce.runs.data import Data
+
+
+class PretrainedReader(TextReader):
+    shares_ties = True  # an uncased model cannot tell "Rose" from "rose"
+
+    @classmethod
+    def check(cls, settings: Settings) -> None:
+        name = str(settings.model.options.get("name"))
+        if not name.startswith(HUB) and not Path(name, "config.json").is_file():
+            raise InputError(
+                f"model.options.name is '{name}'. Give {HUB}NAME, or a model's folder with its "
+                "config.json."
+            )
+
+    @classmethod
+    def pretrained(cls, settings: Settings, data: "Data") -> Pretrained:
+        name = settings.model.options["name"]
+        if not name.startswith(HUB):
+            return Pretrained("weights", name, data.digest(Path(name), files.folder_digest))
+        return Pretrained("weights", _cached(name) if settings.offline else name, None)
+
+    @classmethod
+    def take_process(cls, settings: Settings) -> None:
+        backend.keep_freed_memory()
+
+    @classmethod
+    def described(cls, record: Record) -> str:
+        return f"{Path(record.config['model']['options']['name']).name}, no training"
+
+    def score(self, question: Question, options: Sequence[str]) -> Sequence[float]:
+        return self._score(question, options)
+
+    @cached_property
+    def _score(self) -> "Score":
+        _require_extra()
+        from reproduce.readers.language_models.loading import load
+
+        name, digest = self.pretrained_at or self.options["name"], self.info.data.get("weights")
+        if digest and files.folder_digest(Path(name)) != digest:
+            raise InputError(f"{name} does not hold this run's model. Name it with --vectors.")
+        offline = os.environ.get("REPRODUCE_OFFLINE", "").lower() in ("1", "true")
+        return load(_cached(name) if offline else name.removeprefix(HUB))
+
+
+def _cached(name: str) -> str:
+    """The folder of a model that was downloaded before."""
+    if not name.startswith(HUB):
+        return name
+    _require_extra()
+    from huggingface_hub import try_to_load_from_cache
+
+    try:
+        found = try_to_load_from_cache(name.removeprefix(HUB), "config.json")
+    except ValueError as error:
+        raise InputError(f"{name} is no model's name: {error}") from None
+    if not isinstance(found, str):
+        raise MissingData(f"Downloads are off, and {name} is not in Hugging Face's cache.")
+    return str(Path(found).parent)
+
+
+def _require_extra() -> None:
+    if not (find_spec("transformers") and find_spec("torch")):
+        raise missing_extra("A pretrained language model", "pretrained")
