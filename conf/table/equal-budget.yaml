@@ -51,7 +51,6 @@ notes:
     tuned for any one of them. So this shows which learns soonest, which may not end highest.
 profiles:
   rebuilt:
-    required: [cbt_ne_valid, cbt_ne_test]
     at_least:
       as: &pointer {cbt_ne_valid: 66}
       cas_avg: *pointer

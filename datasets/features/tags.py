@@ -6,9 +6,10 @@ import numpy as np
 
 from reproduce.datasets.features import Array, BatchQuestions, feature
 from reproduce.datasets.features.running_text import every_row
-from reproduce.datasets.text.annotations import ENTITY, LEMMA, POS
+from reproduce.datasets.text.annotations import ENTITY, ENTITY_TYPES, LEMMA, PARTS_OF_SPEECH, POS
 
 BINS = 5
+TAGS = PARTS_OF_SPEECH, ENTITY_TYPES  # how many values each tag has
 
 
 @lru_cache(maxsize=1)

@@ -7,7 +7,7 @@ from keras import ops
 
 from reproduce.common.value_types import Count, Share
 from reproduce.datasets.features.story import COUNTED, PREDICTED_NAMES, SPEAKERS
-from reproduce.datasets.text.annotations import ENTITY_TYPES, PARTS_OF_SPEECH
+from reproduce.datasets.features.tags import TAGS
 from reproduce.models.embedding import Embed
 from reproduce.models.heads import Outputs, pointer_sum
 from reproduce.models.inputs import Inputs, Tensor
@@ -16,7 +16,7 @@ from reproduce.models.recurrent import BiGRU, state_at
 from reproduce.models.sequences import Join, Part, at_positions, lengths, positions, shifted
 from reproduce.models.tools import Shape, dot, dropped, hide, log_attention, looked_at, register
 
-_TAGS = (PARTS_OF_SPEECH, ENTITY_TYPES, COUNTED, COUNTED, SPEAKERS)  # rows for each of `story_tags`
+_TAGS = (*TAGS, COUNTED, COUNTED, SPEAKERS)  # rows for each of `story_tags`
 
 
 def _uniform() -> keras.initializers.Initializer:

@@ -7,8 +7,7 @@ import keras
 from keras import ops
 
 from reproduce.common.value_types import Count, Share
-from reproduce.datasets.features.tags import BINS
-from reproduce.datasets.text.annotations import ENTITY_TYPES, PARTS_OF_SPEECH
+from reproduce.datasets.features.tags import BINS, TAGS
 from reproduce.models.embedding import FIRST_CHARACTERS, CharacterGRU, Embed, Text
 from reproduce.models.encoders import in_hops
 from reproduce.models.inputs import Inputs, Tensor
@@ -30,11 +29,11 @@ class WordOrSpelling(keras.layers.Layer):
 
     def build(self, e_shape: Shape) -> None:
         width = e_shape[-1] or 0
-        self.W = self.add_weight((PARTS_OF_SPEECH + ENTITY_TYPES + BINS + width, width), name="W")
+        self.W = self.add_weight((sum(TAGS) + BINS + width, width), name="W")
         self.b = self.add_weight((width,), "zeros", name="b")
 
     def call(self, e: Tensor, c: Tensor, tags: Tensor, bins: Tensor) -> Tensor:
-        kinds = (tags[..., 0], PARTS_OF_SPEECH), (tags[..., 1], ENTITY_TYPES), (bins, BINS)
+        kinds = (tags[..., 0], TAGS[0]), (tags[..., 1], TAGS[1]), (bins, BINS)
         v = ops.concatenate([ops.one_hot(*kind) for kind in kinds], axis=-1)
         g = ops.sigmoid(ops.matmul(ops.concatenate([v, e], axis=-1), self.W) + self.b)
         token = e + g * (c - e)

@@ -13,6 +13,8 @@ from reproduce.config.schema import Model
 from reproduce.datasets.features import Batch
 
 READERS = ("as_reader", "cas_avg", "aoa", "ga", "dgr", "mcr2")
+# These read no characters, so GA and DGR are timed on word vectors of McR²'s size.
+WORDS_ALONE = ("model.embedding.characters=0", "glove.small.size=${glove.large.size}")
 Tensor = Any
 
 

@@ -21,8 +21,6 @@ from reproduce.runs.data import Data
 _TASKS = ("train", "infer")
 _PEERS = {"keras": "tensorflow", "torch": "torch"}  # and what each needs
 _LONGER = 10
-# The peers read no characters, so GA and DGR are timed on McR²'s word vectors.
-_WORDS_ALONE = ("model.embedding.characters=0", "glove.small.size=${glove.large.size}")
 
 
 def run(options: Namespace) -> int:
@@ -31,7 +29,7 @@ def run(options: Namespace) -> int:
         print(json.dumps(measured, indent=1) if options.json else tabulate(measured, "keys"))
         return 0
     composer, (overrides,) = combinations(options)
-    overrides = ["dataset=cbt_ne", *_WORDS_ALONE, *overrides]
+    overrides = ["dataset=cbt_ne", *plain.WORDS_ALONE, *overrides]
     shared = composer.settings([o for o in overrides if not key_of(o).startswith("model.")])
     chosen = [shared.model.name] if "model" in map(key_of, overrides) else shared.rows
     readers = ["as_reader" if name == "as" else name for name in chosen or plain.READERS]

@@ -85,7 +85,7 @@ def derived(records: Records, table: Result) -> Result:
     if table.kind == "lengths" and measured:
         table.lengths = _by_length(records, list(measured.values()))
     if table.kind == "costs":
-        trained = (cell for cell in measured.values() if cell.seeds)
+        trained = (cell for cell in table.cells if cell.seeds)
         table.costs = {cell.row: _cost(records, cell) for cell in trained} or None
     if table.kind == "case" and len(measured) == 2:
         first, second = (credits(records, cell)[0] > 0 for cell in measured.values())

@@ -20,7 +20,9 @@ from tests.models.tools import close, randomise
 
 
 def load_for(name):
-    settings = Composer().settings(["profile=smoke", "dataset=cbt_ne", f"model={name}"])
+    settings = Composer().settings(
+        ["profile=smoke", "dataset=cbt_ne", f"model={name}", *plain.WORDS_ALONE]
+    )
     return workload.make(settings, Data(), rounds=1)
 
 

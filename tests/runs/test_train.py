@@ -41,7 +41,7 @@ def test_python_and_the_command_line_make_the_same_run(cli, capfd, monkeypatch):
 def test_an_interrupted_call_resumes_to_the_same_weights_with_a_keras_optimiser(monkeypatch):
     settings = SMALL | {"optimizer": "rmsprop", "training.max_steps": 6}
     whole = reproduce.train(settings=settings | {"runs_dir": "whole", "results_dir": "whole"})
-    advance, calls = loop.Progress.advance, iter(range(99))
+    advance, calls = loop.Progress.advance, iter(range(999))
 
     def interrupt(*arguments, **options):
         if next(calls) == 2:

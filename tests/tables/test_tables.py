@@ -116,7 +116,7 @@ def test_who_did_what_runs_from_xml_with_glove_or_says_what_it_needs(cli, here):
     assert "LDC licence" in cli(*command).err
     for name in ("train", "dev", "test"):
         write(f"data/who_did_what/Strict/{name}.xml", WDW)
-    write("data/glove.6B.zip", packed({"glove.6B.300d.txt": "nora" + " 0.5" * 300}))
+    write("data/glove.6B.zip", packed({"glove.6B.100d.txt": "nora" + " 0.5" * 100}))
     assert cli(*command, "model.encoder.hidden=4").status == 0
     table = cells("results/paper/mcr2-table1.json")
     assert table["ga", "wdw_strict_test"]["n"] == 1
