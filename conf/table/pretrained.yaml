@@ -15,5 +15,8 @@ notes:
     their training text holds a test book; its figure is quoted from Radford et al. 2019, Table 3.
 profiles:
   rebuilt:
+    overrides:  # a masked model takes about two seconds of a core for each question
+      bert: [dataset.splits.valid.sample=400]
+      bert_chinese: [dataset.splits.cft_human.sample=400]
     seeds_on: {pd: [1, 2, 3]}
     at_least: {bert_chinese: {cft_human: 55}}

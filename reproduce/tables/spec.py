@@ -78,7 +78,7 @@ class Table:
         """The cells that `check` must find measured."""
         for name, row in self.shown(profile).items():
             for column in self.for_profile(profile).required:
-                dataset = self.columns[column].dataset
+                dataset = str(self.columns[column].dataset)
                 if (row.overrides or row.ensemble) and dataset in (row.datasets or [dataset]):
                     yield name, column
 

@@ -12,18 +12,23 @@ from reproduce.common.errors import InputError
 from reproduce.datasets.question import Question
 from reproduce.readers.language_models.pieces import LanguageModel, around_blank
 
+_LONGEST_PIECE = 16  # characters; no text averages more
 _AT_ONCE = 10  # options; each has its own copy of the document's keys and values
 
 
 def score(model: LanguageModel, question: Question, options: Sequence[str]) -> list[float]:
     """log p(option, rest | all before). What the filled-in texts share is read once."""
     before, fillings, after = around_blank([*question.document, *question.query], options)
+    before = before[-_LONGEST_PIECE * model.context :]
     texts = model.pieces([before + filling + after for filling in fillings], ends=True)
     columns = enumerate(zip(*texts, strict=False))
     shared = next((at for at, ids in columns if len({*ids}) > 1), min(map(len, texts)) - 1)
     start = max(0, max(map(len, texts)) - model.context)  # a long document loses its beginning
     if start >= shared:
         raise InputError(f"A query is longer than the model's {model.context:,} pieces.")
+    if texts[0][0] == model.tokeniser.bos_token_id:
+        for text in texts:
+            text[start] = text[0]
     read = _read(model, texts[0][start : shared - 1])
     # A model that keeps no keys and values reads the document again for each option.
     tails = [text[shared - 1 if read else start :] for text in texts]
