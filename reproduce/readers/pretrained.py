@@ -1,7 +1,10 @@
 """A pretrained language model as a reader, with no training. `model.options.name` names it."""
 
+import hashlib
+import json
 import os
 from collections.abc import Sequence
+from contextlib import suppress
 from functools import cached_property
 from importlib.util import find_spec
 from pathlib import Path
@@ -17,6 +20,8 @@ from reproduce.runs.info import HUB, Record
 if TYPE_CHECKING:
     from reproduce.readers.language_models.loading import Score
     from reproduce.runs.data import Data
+
+_ANSWERED = "answered.jsonl"  # in the run's folder: a hash of each question, to its scores
 
 
 class PretrainedReader(TextReader):
@@ -47,7 +52,24 @@ class PretrainedReader(TextReader):
         return f"{Path(record.config['model']['options']['name']).name}, no training"
 
     def score(self, question: Question, options: Sequence[str]) -> Sequence[float]:
-        return self._score(question, options)
+        if not self.cache:  # it is answering a user's file, and no run is being scored
+            return self._score(question, options)
+        asked = json.dumps([question.document, question.query, question.candidates, options])
+        key = hashlib.sha256(asked.encode()).hexdigest()[:24]
+        if key not in self._answered:
+            self._answered[key] = self._score(question, options)
+            with (self.folder / _ANSWERED).open("a") as file:
+                file.write("\n" + json.dumps({key: self._answered[key]}))
+        return self._answered[key]
+
+    @cached_property
+    def _answered(self) -> dict[str, Sequence[float]]:
+        """Scoring takes hours, so it resumes. A kill may have cut a line short."""
+        path, found = self.folder / _ANSWERED, {}
+        for line in path.read_bytes().splitlines() if path.exists() else ():
+            with suppress(ValueError):
+                found.update(json.loads(line))
+        return found
 
     @cached_property
     def _score(self) -> "Score":

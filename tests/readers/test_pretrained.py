@@ -174,3 +174,19 @@ def test_a_table_labels_a_sample_and_a_run_knows_its_model(cli, here):
     write("gpt/notes.txt", "changed")
     with pytest.raises(InputError, match="does not hold this run's model"):
         load_run(run).predict(made_up(1))
+
+
+def test_scoring_resumes_and_a_larger_sample_holds_a_smaller_one(cli, here, monkeypatch):
+    from reproduce.readers.language_models import causal
+
+    gpt()
+    asked, score = [], causal.score
+    monkeypatch.setattr(causal, "score", lambda *given: asked.append(1) or score(*given))
+    command = ["train", "profile=smoke", "dataset=cbt_ne", "model=gpt2", "model.options.name=gpt"]
+    folder = cli(*command, "dataset.splits.valid.sample=5").out.splitlines()[-1]
+    with open(f"{folder}/answered.jsonl", "a") as file:
+        file.write('\n{"cut sh')
+    resumed = cli(*command, "dataset.splits.valid.sample=8").out
+    assert len(asked) == 8
+    assert cli(*command, "dataset.splits.valid.sample=8", "force=true").out == resumed
+    assert len(asked) > 8 + 7
