@@ -137,4 +137,4 @@ profiles:
       ga: {cbt_ne_valid: 70.25, cbt_ne_test: 67.56}
       dgr: {cbt_ne_valid: 70.7, cbt_ne_test: 67.76}
       mcr2_char: {cbt_ne_valid: 70.8, cbt_ne_test: 68.56}
-      mcr2: {cbt_ne_valid: 71.75, cbt_ne_test: 69.76}
+      mcr2: {cbt_ne_valid: 75.75, cbt_ne_test: 71.6}

@@ -15,8 +15,11 @@ notes:
     their training text holds a test book; its figure is quoted from Radford et al. 2019, Table 3.
 profiles:
   rebuilt:
-    overrides:  # a masked model takes about two seconds of a core for each question
+    required: [cbt_ne_valid, cft_human]
+    overrides:  # each takes two or three seconds of a core for a question
+      gpt2: [dataset.splits.valid.sample=1000]
       bert: [dataset.splits.valid.sample=400]
       bert_chinese: [dataset.splits.cft_human.sample=400]
     seeds_on: {pd: [1, 2, 3]}
     at_least: {bert_chinese: {cft_human: 55}}
+    short: {mcr2: {cbt_ne_valid: 75.75}}

@@ -109,11 +109,18 @@ def _block(table: Result, group: list[Cell]) -> str:
     parts = []
     if rows == {cell.row for cell in run if cell.seeds}:
         parts.append("trained readers")
-    elif rows != {cell.row for cell in run if cell.column in columns}:
+    elif rows != {cell.row for cell in run if cell.column in columns} or _is_diagonal(run):
         parts.append(" / ".join(label for key, label in table.rows.items() if key in rows))
     if columns != {cell.column for cell in run if cell.row in rows and cell.status == "measured"}:
         parts.append(", ".join(label for key, label in table.columns.items() if key in columns))
     return " on ".join(parts) or "all"
+
+
+def _is_diagonal(cells: list[Cell]) -> bool:
+    """Several rows, each with a column of its own: neither then tells the other."""
+    return (
+        len({cell.row for cell in cells}) == len({cell.column for cell in cells}) == len(cells) > 1
+    )
 
 
 def _in_words(difference: str) -> str:
