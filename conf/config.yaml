@@ -2,7 +2,6 @@
 # profile's over it.
 defaults:
   - _self_
-  - part/equal
   - optimizer: adam
   - model: cas_avg
 

@@ -25,6 +25,7 @@ from reproduce.datasets.vectors import vectors_width
 
 GROUPS = ("model", "dataset", "profile", "optimizer")
 _DEFAULTS = {"dataset": "pd", "profile": "paper"}  # conf/config.yaml has the other two
+_ALWAYS = ("sources/published", "part/equal")
 _FAMILY = "model.family"
 _our_tree = cache(partial(hydra_files.tree, [yaml_files.CONF]))
 
@@ -76,16 +77,14 @@ class Composer:
             raise unknown(key, str(override.value()), self.options(key))
 
     def _files(self, family: Any, chosen: Json) -> Json:
-        """Hydra composes each group alone, and once: `all` needs about eighty combinations."""
+        """Hydra composes each group alone, and once: `all` needs over a hundred combinations."""
         dataset, profile = (
             self._tree(f"{group}/{chosen.get(group, name)}") for group, name in _DEFAULTS.items()
         )
         reader = tuple(f"{group}='{chosen[group]}'" for group in chosen if group not in _DEFAULTS)
         model = dict(self._tree("config", reader))
         on_dataset = (model.pop("for_dataset", None) or {}).get(dataset["dataset"].get("name"), {})
-        tree = reduce(
-            merged, [self._tree("sources/published"), dataset, model, on_dataset, profile]
-        )
+        tree = reduce(merged, [*map(self._tree, _ALWAYS), dataset, model, on_dataset, profile])
         tree = with_defaults(tree, Settings)
         for_dataset = (tree.pop("for_dataset", None) or {}).get(tree["dataset"]["name"], {})
         families = tree.pop("for_family", None) or {}

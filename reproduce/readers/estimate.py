@@ -13,7 +13,15 @@ _EFFICIENCY = 0.75
 _SMALL_LAYER = 64  # hidden units at which element-wise work costs as much as the products
 _START, _TIME_STEP = 15.0, 1e-4  # seconds: to start and score; for each turn of a time loop
 # By encoder, in hidden sizes: the inputs of all its GRUs, and the floats that a token keeps.
-_DEPTHS = {"independent": (1.0, 30), "gated_hops": (7.0, 60), "fusion": (11.5, 80)}
+_DEPTHS = {
+    "independent": (1.0, 30),
+    "gated_hops": (7.0, 60),
+    "fusion": (11.5, 80),
+    "stacked": (3.0, 30),
+    "left_to_right": (1.0, 10),
+    "featured": (4.0, 60),
+    "fine_grained": (25.0, 70),
+}
 LIBRARIES = 1.2e9  # bytes
 
 
@@ -57,7 +65,10 @@ def memory(settings: Settings, data: Extent) -> float:
 
 
 def _hidden(settings: Settings) -> int:
-    return int(settings.model.encoder.get("hidden", settings.model.embedding.size))
+    encoder = settings.model.encoder
+    if encoder["_target_"].endswith("memnn.windows"):  # it only looks vectors up
+        return 1
+    return int(encoder.get("hidden") or settings.model.embedding.size)
 
 
 def _depth(settings: Settings) -> tuple[float, int]:

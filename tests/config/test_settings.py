@@ -152,7 +152,6 @@ def test_settings_are_those_of_one_whole_hydra_config(chosen):
         theirs = OmegaConf.to_container(compose("whole", added), resolve=True)
         ours = Composer().settings(chosen)  # inside a Hydra program, which it leaves working
         assert compose("config").model.name == "cas_avg"
-    del theirs["for_family"]  # which has nothing for these models
     assert replace(ours, data_dir="") == typed(theirs, Settings)
 
 
