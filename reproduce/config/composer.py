@@ -4,6 +4,7 @@ The later wins: the dataset's file, the model's, the model's entry for that data
 the profile's entries for that dataset and for the model's family, and the overrides.
 """
 
+import re
 import sys
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
@@ -131,14 +132,23 @@ def _overridden(tree: Json, line: str) -> Json:
 
 
 def _resolved(tree: Json) -> Json:
-    """OmegaConf is slow, and the sources are half of the tree."""
-    aside = "${" not in repr(tree["sources"]) and "${sources" not in repr(tree)
+    """OmegaConf is slow, so it is spared the large sections that no `${...}` stands in or names."""
+    references = " ".join(re.findall(r"\$\{[^'\"]*", repr(tree)))
+
+    def plain(section: Json, *names: str) -> Json:
+        kept = (name for name in names if name in section and name not in references)
+        return {n: section[n] for n in kept if not re.search(r"\$\{|\?\?\?", repr(section[n]))}
+
+    aside, dataset = plain(tree, "sources", "training"), tree["dataset"]
+    splits = plain(dataset, "splits") if "dataset}" not in references else {}
+    rest = tree | dict.fromkeys(aside) | {"dataset": dataset | dict.fromkeys(splits)}
     try:
-        config = OmegaConf.create(tree | {"sources": {}} if aside else tree)
-        found: Any = OmegaConf.to_container(config, resolve=True, throw_on_missing=True)
+        found: Any = OmegaConf.to_container(
+            OmegaConf.create(rest), resolve=True, throw_on_missing=True
+        )
     except OmegaConfBaseException as error:
         raise hydra_files.plain_error(error) from None
-    return dict(found) | ({"sources": tree["sources"]} if aside else {})
+    return dict(found) | aside | {"dataset": found["dataset"] | splits}
 
 
 def _check_arguments(key: str, part: Part) -> None:
