@@ -12,7 +12,7 @@ from reproduce.common.errors import InputError
 from reproduce.datasets.features.characters import CHARACTERS
 from reproduce.models.inputs import Inputs, Tensor
 from reproduce.models.markers import Markers
-from reproduce.models.recurrent import BiGRU, FinalStates, plain_gru, state_at
+from reproduce.models.recurrent import BiGRU, FinalStates, plain_gru, state_at_end
 from reproduce.models.tools import Shape, dropped, register
 
 __all__ = ["Text"]
@@ -74,8 +74,7 @@ class CharacterGRU(keras.layers.Layer):
         return keras.KerasTensor((None, self.gru.units))
 
     def call(self, characters: Tensor) -> Tensor:
-        last = ops.sum(ops.cast(characters > 0, "int32"), axis=1) - 1
-        return state_at(self.gru(self.embedding(characters)), last)
+        return state_at_end(self.gru(self.embedding(characters)), characters > 0)
 
 
 @register

@@ -41,8 +41,7 @@ class ForwardLSTM(keras.layers.Layer):
         """h and c after each row's last real token."""
         if not recurrent.tuned_path_applies():
             return list(self.lstm(vectors, mask=real)[1:])
-        last = ops.sum(ops.cast(real, "int32"), axis=1) - 1
-        return [recurrent.state_at(states, last) for states in self._fused(vectors, None)]
+        return [recurrent.state_at_end(states, real) for states in self._fused(vectors, None)]
 
     def _fused(self, vectors: Tensor, state: list[Tensor] | None) -> list[Tensor]:
         """Every step's h and c. `BlockLSTMV2` has Keras's order of gates, but a wrong gradient."""

@@ -6,7 +6,7 @@ import keras
 from keras import ops
 
 from reproduce.models.inputs import Tensor
-from reproduce.models.sequences import mirrored
+from reproduce.models.sequences import lengths, mirrored
 from reproduce.models.tools import Shape, register
 
 __all__ = ["BiGRU"]
@@ -121,8 +121,12 @@ class FinalStates(keras.layers.Layer):
 
     def call(self, states: Tensor, real: Tensor) -> Tensor:
         forward, backward = ops.split(states, 2, axis=-1)
-        last = ops.sum(ops.cast(real, "int32"), axis=1) - 1
-        return ops.concatenate([state_at(forward, last), backward[:, 0]], axis=-1)
+        return ops.concatenate([state_at_end(forward, real), backward[:, 0]], axis=-1)
+
+
+def state_at_end(states: Tensor, real: Tensor) -> Tensor:
+    """At each row's last real token."""
+    return state_at(states, lengths(real)[:, 0] - 1)
 
 
 def state_at(states: Tensor, position: Tensor) -> Tensor:

@@ -12,8 +12,8 @@ from reproduce.models.embedding import Embed
 from reproduce.models.heads import Outputs, pointer_sum
 from reproduce.models.inputs import Inputs, Tensor
 from reproduce.models.losses import Tensors
-from reproduce.models.recurrent import BiGRU, state_at
-from reproduce.models.sequences import Join, Part, at_positions, lengths, positions, shifted
+from reproduce.models.recurrent import BiGRU, state_at, state_at_end
+from reproduce.models.sequences import Join, Part, at_positions, positions, shifted
 from reproduce.models.tools import Shape, dot, dropped, hide, log_attention, looked_at, register
 
 _TAGS = (*TAGS, COUNTED, COUNTED, SPEAKERS)  # rows for each of `story_tags`
@@ -59,7 +59,7 @@ class AroundBlank(keras.layers.Layer):
         _, asked_ahead, _, asked_back = ops.split(
             ops.where(query_real[:, :, None], query, 0.0), 4, -1
         )
-        last = state_at(ahead, lengths(document_real)[:, 0] - 1)
+        last = state_at_end(ahead, document_real)
         before = state_at(ops.concatenate([last[:, None], asked_ahead], axis=1), blank)
         u = ops.concatenate([before, state_at(asked_back, blank + 1)], axis=-1)
         return looked_at(ops.concatenate([key_ahead, key_back], axis=-1), u, document_real)[0]

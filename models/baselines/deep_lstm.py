@@ -11,8 +11,8 @@ from reproduce.models.heads import Outputs
 from reproduce.models.inputs import Inputs, Tensor
 from reproduce.models.lstm import ForwardLSTM
 from reproduce.models.markers import marker_scores
-from reproduce.models.recurrent import state_at
-from reproduce.models.sequences import Part, joined, lengths
+from reproduce.models.recurrent import state_at_end
+from reproduce.models.sequences import Part, joined
 from reproduce.models.tools import Shape, register
 
 
@@ -39,7 +39,7 @@ class LastState(keras.layers.Layer):
     """[batch, n, width] to the state at each row's last real token."""
 
     def call(self, states: Tensor, real: Tensor) -> Tensor:
-        return state_at(states, lengths(real)[:, 0] - 1)
+        return state_at_end(states, real)
 
 
 def stacked(

@@ -11,6 +11,7 @@ from reproduce.datasets.features.tags import BINS, TAGS
 from reproduce.models.embedding import FIRST_CHARACTERS, CharacterGRU, Embed, Text
 from reproduce.models.encoders import in_hops
 from reproduce.models.inputs import Inputs, Tensor
+from reproduce.models.sequences import lengths
 from reproduce.models.tools import Shape, dropped, hide, register
 
 _CHARACTER_WIDTH = 32
@@ -66,7 +67,7 @@ class ElementwiseGate(keras.layers.Layer):
         if self.query_term:
             prior += ops.matmul(query, self.w_query)[:, None, :, 0]
         prior, w = hide(prior, query_real[:, None, :]), ops.convert_to_tensor(self.w)
-        counts = ops.sum(ops.cast(query_real, "int32"), axis=1)
+        counts = lengths(query_real)[:, 0]
 
         def one(given: Sequence[Tensor]) -> Tensor:
             d, q, logits, m = given
