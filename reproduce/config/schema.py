@@ -156,6 +156,9 @@ class Training:
     clip_norm: Positive = 10.0
     epochs: Count = 10
     max_steps: Count | None = None
+    # run the schedule so many more times: each from the best weights so far, with a new optimiser
+    # and half the rate of the one before
+    restarts: Count | None = None
     validations_per_epoch: Count = 4
     patience: Count | None = None  # epochs without a gain
     questions: Count | None = None  # train on a fixed sample of this many

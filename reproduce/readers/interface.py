@@ -48,6 +48,7 @@ class Task:
     label: str
     check_stop: Callable[[], None]  # raises KeyboardInterrupt when it should save and stop
     bar: bool
+    shorter: "Reader | None" = None  # the finished run with one restart fewer, to go on from
 
 
 class Reader(ABC):

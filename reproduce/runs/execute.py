@@ -11,7 +11,7 @@ from reproduce.common import backend, files, json_files
 from reproduce.common.locks import exclusive
 from reproduce.common.progress import Progress, say
 from reproduce.datasets.text.languages import language_of
-from reproduce.readers.interface import Task
+from reproduce.readers.interface import Reader, Task
 from reproduce.runs import provenance
 from reproduce.runs.data import segmenter_of
 from reproduce.runs.folder import Run, read_info
@@ -80,7 +80,8 @@ def _made(job: Job, folder: Path, check_stop: Callable[[], None], bar: bool) -> 
         train, valid = job.inputs["train"], job.inputs.get("valid")
         start = opened(job, Path(settings.init_from)).reader if settings.init_from else None
         data = train.open(), valid.open() if valid else None, job.pretrained, start
-        trained = job.kind.fit(Task(settings, *data, folder, job.label, check_stop, bar))
+        task = Task(settings, *data, folder, job.label, check_stop, bar, _shorter(job))
+        trained = job.kind.fit(task)
     words = next(iter((job.inputs | job.scored).values())).open().commonest
     return RunInfo(
         **shared(job.stored[1], Identity),
@@ -94,6 +95,11 @@ def _made(job: Job, folder: Path, check_stop: Callable[[], None], bar: bool) -> 
         vectors=_vectors_used(job),
         files={name: files.digest(folder / name) for name in job.kind.stored_files},
     )
+
+
+def _shorter(job: Job) -> Reader | None:
+    shorter = None if job.settings.force else job.shorter
+    return opened(shorter).reader if shorter and (shorter.folder / ABOUT).exists() else None
 
 
 def _vectors_used(job: Job) -> VectorsUsed | None:

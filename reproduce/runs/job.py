@@ -1,7 +1,7 @@
 """A run that is ready to start."""
 
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from pathlib import Path
 
@@ -56,6 +56,15 @@ class Job:
     @property
     def folder(self) -> Path:
         return Path(self.settings.runs_dir, self.id).absolute()
+
+    @property
+    def shorter(self) -> "Job | None":
+        """The run with one restart fewer, which is step for step this one's beginning."""
+        training = self.settings.training
+        if not training.restarts:
+            return None
+        fewer = replace(training, restarts=training.restarts - 1 or None)
+        return replace(self, settings=replace(self.settings, training=fewer))
 
     @property
     def records(self) -> Records:

@@ -3,7 +3,7 @@
 from reproduce.runs.records import Records
 from reproduce.tables.result import Cell
 
-_SETTINGS = ("batch_size", "epochs", "max_steps", "patience", "questions", "holdout")
+_SETTINGS = ("batch_size", "epochs", "max_steps", "restarts", "patience", "questions", "holdout")
 
 
 def same_budget(records: Records, first: Cell, second: Cell) -> bool:

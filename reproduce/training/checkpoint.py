@@ -13,7 +13,7 @@ from reproduce.common.errors import InputError
 from reproduce.common.files import replacing
 from reproduce.common.json_files import Json
 from reproduce.datasets.vocabulary import Floats
-from reproduce.runs.info import Point
+from reproduce.runs.info import Point, Trained
 
 VERSION = 1
 _LATEST, _PREVIOUS = "checkpoint.npz", "checkpoint.previous.npz"
@@ -32,6 +32,18 @@ class State:
     waiting_seconds: float = 0.0  # for the next batch
     positions: int = 0  # in document batches, padding included
     tokens: int = 0
+
+    @classmethod
+    def at_end_of(cls, run: Trained) -> "State":
+        assert run.training
+        return cls(
+            step=run.training.steps,
+            best_step=run.training.best_step,
+            best_accuracy=max(point.valid for point in run.curve),
+            curve=list(run.curve),
+            seconds=run.training.seconds,
+            waiting_seconds=run.training.waiting_seconds,
+        )
 
 
 def save(folder: Path, state: State, variables: Sequence[Any], best: Sequence[Floats]) -> None:

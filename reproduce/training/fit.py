@@ -51,8 +51,8 @@ def fit(task: Task, helper: Any, scoring_batch: int) -> Trained:
     model = wire(settings.model, len(vocabulary))
     if "word_rows" in model.input:
         model.get_layer("embedding").table.assign(vocabulary.initial_table(vectors))
-    if task.start:
-        _copy_weights(task.start.model, model)
+    if start := task.shorter or task.start:
+        _copy_weights(start.model, model)
     batcher, checker = (
         Batcher(one, vocabulary, model.input, vectors, helper) for one in (questions, valid)
     )
@@ -79,7 +79,7 @@ def fit(task: Task, helper: Any, scoring_batch: int) -> Trained:
             best_step=state.best_step,
             seconds=round(state.seconds, 1),
             waiting_seconds=round(state.waiting_seconds, 1),
-            padding=round(1 - state.tokens / state.positions, 4),
+            padding=round(1 - state.tokens / state.positions, 4) if state.positions else 0.0,
             parameters=sum(math.prod(weight.shape) for weight in model.trainable_weights),
         ),
         curve=state.curve,

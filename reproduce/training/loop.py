@@ -38,7 +38,11 @@ def train(
     step = training_step(model, optimiser, loss_of(task.settings), precision, settings.xla)
     # `model.variables` holds the dropout generators' states too.
     variables = [*model.variables, *optimiser.variables]
+    weights = set(map(id, model.weights))
+    fresh = [(variable, variable.numpy()) for variable in variables if id(variable) not in weights]
     state, best = checkpoint.restore(task.folder, variables)
+    if task.shorter and not state.step:
+        state, best = State.at_end_of(task.shorter.info), model.get_weights()
     if state.step:
         say(f"{task.label}: resuming at step {state.step:,}")
     saved = time.monotonic()
@@ -64,6 +68,10 @@ def train(
                 if schedule.finished(state.step, state.best_step):
                     break
                 task.check_stop()
+                if schedule.restarts(state.step):
+                    model.set_weights(best)
+                    for variable, value in fresh:
+                        variable.assign(value)
                 asked = time.monotonic()
                 parts = next(batches)
                 state.waiting_seconds += time.monotonic() - asked
@@ -87,7 +95,7 @@ def _note_validation(task: Task, state: State, accuracy: float, seconds: float) 
     loss = float(np.mean(state.losses))
     state.curve.append(Point(state.step, round(loss, 4), round(accuracy, 3), round(seconds, 1)))
     state.losses = []
-    if accuracy > state.best_accuracy:
+    if round(accuracy, 3) > round(state.best_accuracy, 3):  # as a finished run's curve has it
         state.best_accuracy, state.best_step = accuracy, state.step
     say(f"{task.label}: step {state.step:,}, loss {loss:.3f}, validation {accuracy:.1f}%")
     if task.settings.tensorboard:

@@ -37,24 +37,32 @@ class Schedule:
     def __init__(self, settings: Training, questions: int) -> None:
         self._settings = settings
         self.per_epoch = math.ceil(questions / settings.batch_size)
-        self.steps = settings.epochs * self.per_epoch
-        self.steps = min(self.steps, settings.max_steps or self.steps)
-        self._interval = math.ceil(min(self.per_epoch, self.steps) / settings.validations_per_epoch)
+        whole = settings.epochs * self.per_epoch
+        self._round = min(whole, settings.max_steps or whole)  # steps between restarts
+        self.steps = self._round * (1 + (settings.restarts or 0))
+        self._interval = math.ceil(
+            min(self.per_epoch, self._round) / settings.validations_per_epoch
+        )
 
     def rate(self, step: int, accuracies: Sequence[float] = ()) -> float:
         """The learning rate after `step` finished steps, and their validations."""
+        restarts, step = divmod(step, self._round)
+        accuracies = accuracies[restarts * math.ceil(self._round / self._interval) :]
         stalls = sum(now <= max(accuracies[:at]) for at, now in enumerate(accuracies) if at)
         factor = {
             "constant": 1.0,
-            "linear": 1 - step / self.steps,
+            "linear": 1 - step / self._round,
             "halve": 0.5 ** max(0, step // self.per_epoch - 1),
             "plateau": (self._settings.decay or 0.5) ** stalls,
         }[self._settings.schedule]
         risen = min(1.0, (step + 1) / (self._settings.warmup or 1))
-        return self._settings.learning_rate * factor * risen
+        return self._settings.learning_rate * factor * risen * 0.5**restarts
+
+    def restarts(self, step: int) -> bool:
+        return step > 0 and step % self._round == 0
 
     def validates(self, step: int) -> bool:
-        return step % self._interval == 0 or step == self.steps
+        return step % self._round % self._interval == 0
 
     def finished(self, step: int, best_step: int) -> bool:
         patience = self._settings.patience
