@@ -72,7 +72,8 @@ def gated_hops(
     dropout: Share = 0.0,
     qe_comm: bool = True,
 ) -> tuple[Tensor, Tensor]:
-    """The GA Reader's layers: `hops` gates between `hops` + 1 pairs of Bi-GRUs.
+    """The GA Reader's layers: `hops` gates between `hops` + 1 pairs of Bi-GRUs. `qe_comm` joins the
+    last gate's output, so with no hops there is none.
 
     `dependent` gives our reconstruction of DGR: the document gates the query too, and each
     query Bi-GRU reads the gated query, starting from the last one's final states.

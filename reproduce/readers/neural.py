@@ -97,6 +97,7 @@ class NeuralReader(Reader):
         assert done
         per_pass = -(-done.questions // training["batch_size"])
         most = min(training["epochs"], training.get("max_steps", math.inf) / per_pass)
+        most *= 1 + training.get("restarts", 0)
         passes = f"{done.steps / per_pass:.2g}"
         sample = f" of {done.questions:,} questions" if training.get("questions") else ""
         length = f"{passes} pass{'es' * (passes != '1')}{sample}"

@@ -79,7 +79,11 @@ class PretrainedReader(TextReader):
         name, digest = self.pretrained_at or self.options["name"], self.info.data.get("weights")
         if digest and files.folder_digest(Path(name)) != digest:
             raise InputError(f"{name} does not hold this run's model. Name it with --vectors.")
-        offline = os.environ.get("REPRODUCE_OFFLINE", "").lower() in ("1", "true")
+        # A run that is being scored has settings, and they have already chosen.
+        offline = not self.cache and os.environ.get("REPRODUCE_OFFLINE", "").lower() in (
+            "1",
+            "true",
+        )
         return load(_cached(name) if offline else name.removeprefix(HUB))
 
 

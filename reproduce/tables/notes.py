@@ -42,6 +42,7 @@ _IN_WORDS = {
     "training.patience": "epochs of patience",
     "training.precision": "precision",
     "training.questions": "sample of training questions",
+    "training.restarts": "restarts of the schedule",
     "training.schedule": "learning-rate schedule",
     "training.validations_per_epoch": "validations an epoch",
     "training.warmup": "warm-up steps",

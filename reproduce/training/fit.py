@@ -79,7 +79,7 @@ def fit(task: Task, helper: Any, scoring_batch: int) -> Trained:
             best_step=state.best_step,
             seconds=round(state.seconds, 1),
             waiting_seconds=round(state.waiting_seconds, 1),
-            padding=round(1 - state.tokens / state.positions, 4) if state.positions else 0.0,
+            padding=round((state.positions - state.tokens) / max(1, state.positions), 4),
             parameters=sum(math.prod(weight.shape) for weight in model.trainable_weights),
         ),
         curve=state.curve,

@@ -14,6 +14,7 @@ from reproduce.common.progress import Progress, say
 from reproduce.datasets.batches import Batcher, in_few_shapes
 from reproduce.datasets.buckets import in_parts, training_batches
 from reproduce.datasets.features import Batch
+from reproduce.datasets.vocabulary import Floats
 from reproduce.models.steps import training_step
 from reproduce.readers.interface import Task
 from reproduce.readers.scoring import Scores
@@ -38,8 +39,7 @@ def train(
     step = training_step(model, optimiser, loss_of(task.settings), precision, settings.xla)
     # `model.variables` holds the dropout generators' states too.
     variables = [*model.variables, *optimiser.variables]
-    weights = set(map(id, model.weights))
-    fresh = [(variable, variable.numpy()) for variable in variables if id(variable) not in weights]
+    restart = _restarter(model, variables) if settings.restarts else None
     state, best = checkpoint.restore(task.folder, variables)
     if task.shorter and not state.step:
         state, best = State.at_end_of(task.shorter.info), model.get_weights()
@@ -68,10 +68,8 @@ def train(
                 if schedule.finished(state.step, state.best_step):
                     break
                 task.check_stop()
-                if schedule.restarts(state.step):
-                    model.set_weights(best)
-                    for variable, value in fresh:
-                        variable.assign(value)
+                if restart and schedule.restarts(state.step):
+                    restart(best)
                 asked = time.monotonic()
                 parts = next(batches)
                 state.waiting_seconds += time.monotonic() - asked
@@ -89,6 +87,23 @@ def train(
             raise
     model.set_weights(best)
     return state
+
+
+def _restarter(model: Any, variables: list[Any]) -> Callable[[list[Floats]], None]:
+    """Sets the given weights, and puts all else back as it is now. So a restart needs nothing
+    that a finished run does not keep.
+    """
+    weights = set(map(id, model.weights))
+    fresh = [
+        (variable, variable.numpy().copy()) for variable in variables if id(variable) not in weights
+    ]
+
+    def restart(best: list[Floats]) -> None:
+        model.set_weights(best)
+        for variable, value in fresh:
+            variable.assign(value.copy())
+
+    return restart
 
 
 def _note_validation(task: Task, state: State, accuracy: float, seconds: float) -> None:

@@ -154,6 +154,17 @@ def test_offline_a_name_is_looked_up_in_the_cache(cli, monkeypatch, tmp_path):
     assert found["differences"][0]["difference"] == 0
 
 
+def test_the_setting_offline_overrules_the_variable(cli, here, monkeypatch):
+    from reproduce.readers.language_models import loading
+
+    gpt()
+    asked, load = [], loading.load
+    monkeypatch.setattr(loading, "load", lambda name: asked.append(name) or load("gpt"))
+    command = ["train", "profile=smoke", "model=gpt2", "model.options.name=hf://someone/tiny"]
+    done = cli(*command, "dataset.splits.valid.sample=2", "offline=false")
+    assert done.status == 0 and asked == ["someone/tiny"]
+
+
 def test_a_table_labels_a_sample_and_a_run_knows_its_model(cli, here):
     gpt()
     given = ["model=gpt2", "model.options.name=gpt", "dataset.splits.valid.sample=7"]

@@ -55,6 +55,20 @@ def test_an_interrupted_call_resumes_to_the_same_weights_with_a_keras_optimiser(
     assert reproduce.train(settings=settings).info.weights == whole.info.weights
 
 
+def test_a_restart_goes_on_from_the_shorter_run_to_the_weights_of_a_whole_one(capfd):
+    settings = SMALL | {"training.max_steps": 8, "model.encoder.dropout": 0.3}
+    shorter = reproduce.train(settings=settings)
+    further = reproduce.train(settings=settings | {"training.restarts": 1})
+    assert "resuming at step 8" in capfd.readouterr().err
+    whole = reproduce.train(settings=settings | {"training.restarts": 1, "force": True})
+    assert "resuming" not in capfd.readouterr().err
+    assert whole.info.training.best_step > 8 and whole.info.weights == further.info.weights
+    assert further.info.curve[: len(shorter.info.curve)] == shorter.info.curve
+    assert [(p.step, p.loss) for p in further.info.curve] == [
+        (p.step, p.loss) for p in whole.info.curve
+    ]
+
+
 def test_mistakes_are_input_errors():
     for arguments, cause in (
         ({"questions": []}, "no question"),

@@ -1,5 +1,6 @@
 """Which questions a run trains on, and its learning rates against values worked out by hand."""
 
+from dataclasses import replace
 from types import SimpleNamespace
 
 import numpy as np
@@ -44,3 +45,18 @@ def test_a_plateau_lowers_the_rate_at_each_validation_without_a_new_best():
     accuracies = [50, 60, 60, 55, 58, 61]
     rates = [schedule.rate(7, accuracies[:count]) for count in range(7)]
     assert rates == pytest.approx([1, 1, 1, 0.8, 0.64, 0.512, 0.512])
+
+
+def test_each_restart_repeats_the_schedule_at_half_the_rate_and_validates_at_its_end():
+    settings = Training(batch_size=1, learning_rate=20, schedule="linear", warmup=2, restarts=2)
+    plan = Schedule(replace(settings, epochs=1, validations_per_epoch=2), questions=5)
+    once = np.array([10, 16, 12, 8, 4])
+    assert list(map(plan.rate, range(plan.steps))) == pytest.approx([*once, *once / 2, *once / 4])
+    assert list(filter(plan.validates, range(1, 16))) == [3, 5, 8, 10, 13, 15]
+    assert list(filter(plan.restarts, range(15))) == [5, 10]
+
+
+def test_a_restart_forgets_the_plateaus_before_it():
+    settings = Training(learning_rate=8, schedule="plateau", epochs=3, validations_per_epoch=1)
+    plan = Schedule(replace(settings, restarts=1), questions=32)
+    assert [plan.rate(step, [5, 4, 3, 2, 1][:step]) for step in range(6)] == [8, 8, 4, 4, 4, 2]
