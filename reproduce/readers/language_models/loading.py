@@ -6,6 +6,7 @@ from typing import Any
 
 import torch
 import transformers
+from transformers.pytorch_utils import Conv1D
 
 from reproduce.common import backend
 from reproduce.common.errors import InputError, MissingData
@@ -39,7 +40,20 @@ def load(name: str) -> Score:
     if len(tokeniser) <= len(tokeniser.all_special_ids):
         raise InputError(f"{name} has no tokeniser's files.")
     network = network.eval().to("cuda" if torch.cuda.is_available() else "cpu")
+    if network.device.type == "cpu" and torch.backends.mkldnn.is_available():
+        for layer in network.modules():
+            if type(layer) in (torch.nn.Linear, Conv1D):
+                _multiply_with_onednn(layer)
     return torch.inference_mode()(partial(score, LanguageModel(network, tokeniser)))
+
+
+def _multiply_with_onednn(layer: Any) -> None:
+    """PyTorch's usual library, MKL, is up to three times slower on AMD's CPUs."""
+    if isinstance(layer, Conv1D):  # GPT-2's linear layer, whose weight is transposed
+        layer.weight.data = layer.weight.data.T.contiguous().T
+    weight = layer.weight.T if isinstance(layer, Conv1D) else layer.weight
+    linear = torch.ops.mkldnn._linear_pointwise  # torch.compile's; the public way copies the weight
+    layer.forward = lambda inputs: linear(inputs, weight, layer.bias, "none", [], "")
 
 
 def _kind(config: Any, name: str) -> tuple[Any, Callable[..., Sequence[float]]]:
