@@ -63,6 +63,8 @@ def findings(
             yield Finding(gravest, ". ".join(why for _, why in judged), *key)
         elif cell.value is not None:
             yield Finding(*_value(cell, cell.value), *key)
+        elif key in required:  # written before this row had a reader
+            yield Finding(UNJUDGED, "only quoted: its reader has not been run", *key)
 
 
 def _accuracy(cell: Cell, own: ForProfile, committed: Cell | None) -> Iterator[tuple[str, str]]:

@@ -4,14 +4,17 @@ import json
 import os
 import re
 import shutil
+from dataclasses import replace
 from pathlib import Path
 
 import msgspec
 import pytest
 import yaml
 
+from reproduce.config.composer import Composer
 from reproduce.tables import check, claims
 from reproduce.tables.result import Cell, Difference
+from reproduce.tables.spec import load_table
 from reproduce.tables.table_files import read_table, write_table
 from tests.helpers import ROOT, cells, environment, need_package, read_json, run, write
 
@@ -86,6 +89,18 @@ def test_missing_results_never_pass(cli, here):
     assert cli("table5", "profile=demo", "rows=[frequency]").status == 0
     partial = cli("check")
     assert partial.status == 1 and "as pd_test: required, but missing" in partial.out
+
+
+def test_a_quoted_cell_whose_reader_can_run_is_named():
+    folder, spec = ROOT / "results/rebuilt", load_table("table5", Composer(None).folders)
+    table = read_table(folder / "table5.json")
+    ours = table.index["as", "cft_human"]
+    blank = dict.fromkeys(("accuracy", "interval", "by_seed", "runs", "set"))
+    table.cells[table.cells.index(ours)] = replace(ours, status="quoted", **blank)
+    found = {
+        (one.row, one.column): one for one in check.findings(replace(table), folder, spec, None)
+    }
+    assert "has not been run" in found["as", "cft_human"].why
 
 
 def test_a_check_that_judges_no_figure_fails(copied, cli):
