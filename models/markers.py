@@ -7,7 +7,7 @@ from keras import ops
 
 from reproduce.datasets.features.markers import MARKERS
 from reproduce.models.inputs import Tensor
-from reproduce.models.tools import Shape, log_attention, register
+from reproduce.models.tools import Shape, log_attention, products, register
 
 
 @register
@@ -46,7 +46,7 @@ class MarkerScores(keras.layers.Layer):
         self.kernel = self.add_weight((MARKERS, summary_shape[-1]), initializer, name="kernel")
 
     def call(self, summary: Tensor, numbers: Tensor, mentions: Tensor) -> Tensor:
-        scores = ops.matmul(ops.take(self.kernel, numbers, axis=0), summary[:, :, None])[:, :, 0]
+        scores = products(ops.take(self.kernel, numbers, axis=0), summary)
         return log_attention(scores, ops.any(mentions, axis=-1))
 
 

@@ -35,6 +35,11 @@ def dot(left: Tensor, right: Tensor) -> Tensor:
     return ops.matmul(left, ops.swapaxes(right, 1, 2))
 
 
+def products(states: Tensor, key: Tensor) -> Tensor:
+    """[batch, n, width] and one key [batch, width] to the [batch, n] dot products."""
+    return ops.matmul(states, key[:, :, None])[:, :, 0]
+
+
 def masked_softmax(scores: Tensor, mask: Tensor) -> Tensor:
     """Over the last axis of `scores` [batch, m, n], where `mask` [batch, n] is true."""
     return ops.softmax(scores + hide(0.0, mask)[:, None, :], axis=-1)
@@ -49,7 +54,7 @@ def looked_at(states: Tensor, key: Tensor, real: Tensor) -> tuple[Tensor, Tensor
     """One key [batch, width] attends over `states` [batch, n, width]. Returns the log attention
     [batch, n], and the states' weighted mean [batch, width].
     """
-    attention = log_attention(ops.matmul(states, key[:, :, None])[:, :, 0], real)
+    attention = log_attention(products(states, key), real)
     return attention, weighted(states, attention)
 
 

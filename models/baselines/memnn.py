@@ -13,7 +13,7 @@ from reproduce.models.inputs import Inputs, Tensor
 from reproduce.models.losses import Tensors
 from reproduce.models.recurrent import StateAt, state_at
 from reproduce.models.sequences import shifted
-from reproduce.models.tools import hide, log_attention, register
+from reproduce.models.tools import hide, log_attention, products, register
 
 _OFFSETS = range(-2, 3)
 
@@ -43,9 +43,7 @@ class MemoryAttention(keras.layers.Layer):
         is_memory = ops.any(mentions, axis=1)
         counts = ops.cumsum(ops.cast(is_memory, "float32"), axis=1)
         t = counts / ops.maximum(counts[:, -1:], 1.0)
-        return log_attention(
-            ops.matmul(windows, q[:, :, None])[:, :, 0] + self.gamma * t, is_memory
-        )
+        return log_attention(products(windows, q) + self.gamma * t, is_memory)
 
 
 def windows(inputs: Inputs, embed: Embed, hidden: Count | None = None) -> tuple[Tensor, Tensor]:

@@ -9,15 +9,11 @@ from reproduce.common.value_types import Count
 from reproduce.models.heads import Outputs, pointer_sum
 from reproduce.models.inputs import Inputs, Tensor
 from reproduce.models.recurrent import FinalStates
-from reproduce.models.tools import Shape, log_attention, looked_at, register, weighted
+from reproduce.models.tools import Shape, log_attention, looked_at, products, register, weighted
 
 
 def _uniform() -> keras.initializers.Initializer:
     return keras.initializers.RandomUniform(-0.1, 0.1)
-
-
-def _products(memory: Tensor, vector: Tensor) -> Tensor:
-    return ops.matmul(memory, vector[:, :, None])
 
 
 @register
@@ -64,12 +60,12 @@ class HypothesisTesting(keras.layers.Layer):
         going_on, halted = 0.0, []  # the first is a log probability
         for step in range(1, self.steps + 1):
             r, reading = self.read(ops.concatenate([q, d], axis=-1), reading)
-            found = _products(memory, r)  # the paper's l, [batch, m, 1]
-            q = weighted(memory, log_attention(found[:, :, 0], query_real))
+            found = products(memory, r)  # the paper's l
+            q = weighted(memory, log_attention(found, query_real))
             attention, d = looked_at(document, q, document_real)
             if step == self.steps:
                 break
-            z = ops.sigmoid(found)
+            z = ops.sigmoid(found)[:, :, None]
             rewritten = z * memory + (1 - z) * d[:, None, :]
             w, writing = self.write(self.compose(ops.concatenate([q, d, r], axis=-1)), writing)
             if self.adaptive:
@@ -77,7 +73,7 @@ class HypothesisTesting(keras.layers.Layer):
                 halted.append(going_on + ops.log_sigmoid(e) + attention)
                 going_on, memory = going_on + ops.log_sigmoid(-e), rewritten
             else:
-                g = ops.sigmoid(_products(memory, w))
+                g = ops.sigmoid(products(memory, w))[:, :, None]
                 memory = (1 - g) * rewritten + g * memory
         return ops.logsumexp(ops.stack([*halted, going_on + attention]), axis=0)
 
