@@ -98,8 +98,7 @@ def _made(job: Job, folder: Path, check_stop: Callable[[], None], bar: bool) -> 
 
 
 def _shorter(job: Job) -> Reader | None:
-    shorter = None if job.settings.force else job.shorter
-    return opened(shorter).reader if shorter and (shorter.folder / ABOUT).exists() else None
+    return opened(job.shorter).reader if job.shorter and job.shorter.is_trained else None
 
 
 def _vectors_used(job: Job) -> VectorsUsed | None:

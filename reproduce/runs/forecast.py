@@ -11,7 +11,6 @@ from reproduce.config.schema import Extent, Settings
 from reproduce.datasets import download
 from reproduce.readers.interface import kind_of
 from reproduce.runs.commands import label
-from reproduce.runs.info import ABOUT
 from reproduce.runs.job import Job
 
 _PARTS = ("train", "valid")
@@ -63,8 +62,11 @@ def _cost(job: Job) -> tuple[float, float]:
         lengths = store.rows["document"] + store.rows["query"]
         data = Extent(len(store), round(lengths.mean()), int(lengths.max()), len(store.words))
     seconds, memory = job.kind.cost(job.settings, data)
-    trained = (job.folder / ABOUT).exists() and not job.settings.force
-    return 0.0 if trained else seconds, memory
+    if job.is_trained:
+        return 0.0, memory
+    if job.shorter and job.shorter.is_trained:
+        seconds -= job.kind.cost(job.shorter.settings, data)[0]
+    return seconds, memory
 
 
 def _expected_cost(one: Awaited) -> tuple[float, float]:

@@ -15,7 +15,7 @@ from reproduce.readers.limits import check_language, check_limits
 from reproduce.runs import commands, further
 from reproduce.runs.data import Data, Prepared
 from reproduce.runs.identity import METHOD_VERSION
-from reproduce.runs.info import Identity, Limits, shared
+from reproduce.runs.info import ABOUT, Identity, Limits, shared
 from reproduce.runs.migration import stored_as
 from reproduce.runs.records import Records
 
@@ -56,6 +56,10 @@ class Job:
     @property
     def folder(self) -> Path:
         return Path(self.settings.runs_dir, self.id).absolute()
+
+    @property
+    def is_trained(self) -> bool:
+        return (self.folder / ABOUT).exists() and not self.settings.force
 
     @property
     def shorter(self) -> "Job | None":

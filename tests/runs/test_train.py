@@ -12,6 +12,7 @@ import pytest
 
 import reproduce
 from reproduce import InputError, load_run
+from reproduce.readers import estimate
 from reproduce.training import loop
 from tests.helpers import cells, made_up, read_json, run_of, write_questions
 
@@ -67,6 +68,22 @@ def test_a_restart_goes_on_from_the_shorter_run_to_the_weights_of_a_whole_one(ca
     assert [(p.step, p.loss) for p in further.info.curve] == [
         (p.step, p.loss) for p in whole.info.curve
     ]
+
+
+def test_a_restarts_forecast_leaves_out_what_is_trained(cli, monkeypatch):
+    monkeypatch.setattr(
+        estimate, "seconds", lambda settings, _: 3600 * (1 + (settings.training.restarts or 0))
+    )
+    planned = (
+        "train",
+        "profile=smoke",
+        "training.max_steps=2",
+        "training.restarts=1",
+        "dry_run=true",
+    )
+    assert "roughly 2:00:00" in cli(*planned).out
+    reproduce.train(settings=SMALL)
+    assert "roughly 1:00:00" in cli(*planned).out
 
 
 def test_mistakes_are_input_errors():
