@@ -12,10 +12,12 @@ from importlib import import_module
 from multiprocessing import get_context
 
 from reproduce.benchmark.workload import Workload
+from reproduce.common import backend
 from reproduce.common.orphans import end_with
 from reproduce.datasets.features import Batch
 
 Steps = dict[str, Callable[[Batch], object]]  # train and infer; each returns once it has finished
+_THREAD_VARIABLES = ("OMP_NUM_THREADS", "MKL_NUM_THREADS", "OPENBLAS_NUM_THREADS")
 _PAUSE = 0.05  # for the last contender's threads to stop spinning
 _own: Steps = {}
 
@@ -29,15 +31,17 @@ class Timed:
     peak_megabytes: int = 0
 
 
+def process() -> ProcessPoolExecutor:
+    """A contender's process. NumPy and PyTorch get our own reader's cores, whatever the shell says:
+    with fewer, the peer would look slow and the floor high."""
+    os.environ.update(dict.fromkeys(_THREAD_VARIABLES, str(backend.cores())))
+    return ProcessPoolExecutor(1, get_context("spawn"), end_with, (os.getpid(),))
+
+
 def hold(contenders: Mapping[str, tuple[str, Workload]], tasks: Sequence[str]) -> dict[str, Timed]:
     """Time each (module, workload). An untimed pass lets each trace and grow its heap."""
     with ExitStack() as stack:
-        pools = {
-            name: stack.enter_context(
-                ProcessPoolExecutor(1, get_context("spawn"), end_with, (os.getpid(),))
-            )
-            for name in contenders
-        }
+        pools = {name: stack.enter_context(process()) for name in contenders}
         starting = {name: pools[name].submit(_start, *contenders[name]) for name in pools}
         timed = {name: future.result() for name, future in starting.items()}
         rounds = min(len(load.batches) for _, load in contenders.values())

@@ -1,6 +1,7 @@
 """The peers must compute our function, or their times mean nothing. No time is asserted."""
 
 import json
+import os
 from pathlib import Path
 
 import keras
@@ -93,3 +94,13 @@ def test_each_contender_takes_its_steps(cli):
     for row in found["rows"]:
         assert row["seconds"].keys() == {"ours", "keras", "torch"}
         assert all(one["median"] > 0 for one in row["seconds"].values())
+
+
+@pytest.mark.parametrize(("cores", "shell"), [("2", "1"), ("1", "2")])
+def test_the_peer_and_the_floor_have_our_cores_whatever_the_shell_says(monkeypatch, cores, shell):
+    monkeypatch.setenv("REPRODUCE_CORES", cores)
+    names = ["OMP_NUM_THREADS", "MKL_NUM_THREADS", "OPENBLAS_NUM_THREADS"]
+    for name in names:
+        monkeypatch.setenv(name, shell)
+    with contest.process() as contender:
+        assert list(contender.map(os.getenv, names)) == [cores] * 3
