@@ -17,7 +17,6 @@ profiles:
   rebuilt:
     required: [cbt_ne_valid, cft_human]
     overrides:  # each takes two or three seconds of a core for a question
-      gpt2: [dataset.splits.valid.sample=1000]
       bert: [dataset.splits.valid.sample=400]
       bert_chinese: [dataset.splits.cft_human.sample=400]
     seeds_on: {pd: [1, 2, 3]}
