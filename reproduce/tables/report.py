@@ -15,6 +15,7 @@ from reproduce.tables.result import Cell, Key, Result
 from reproduce.tables.table_files import table_paths, tables_in
 
 _MARK = "`python -m reproduce report` draws this page from the records"
+_QUOTES_OTHERS = "pretrained"  # reaching GPT-2's figure reproduces neither paper
 _RUNS = """## Runs
 
 A command repeats its run at the commit beside it. Minutes are wall-clock time, on a machine that
@@ -41,9 +42,9 @@ def write_report(root: Path, overwrite: bool = False) -> Path:
 
 
 def _beside_papers(tables: Mapping[str, Result]) -> dict[Key, Cell]:
-    """Each of the papers' accuracies once, by the labels of its reader and its set."""
+    """Each of the two papers' accuracies once, by the labels of its reader and its set."""
     found: dict[Key, Cell] = {}
-    for table in tables.values():
+    for table in (table for name, table in tables.items() if name != _QUOTES_OTHERS):
         for cell in table.cells:
             if cell.accuracy is not None and cell.paper is not None:
                 found.setdefault((table.rows[cell.row], table.columns[cell.column]), cell)

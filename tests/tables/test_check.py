@@ -215,6 +215,11 @@ def test_the_committed_results_pass_and_their_page_is_current(cli):
     assert len(re.findall(r"[^\s|]+", pages[0])) < 1000
 
 
+def test_a_third_papers_figure_is_not_counted_among_those_reached():
+    assert cells(ROOT / "results/rebuilt/pretrained.json")["gpt2", "cbt_ne_valid"]["paper"]
+    assert "GPT-2" not in (ROOT / "results/README.md").read_text("utf-8")
+
+
 def test_the_report_of_one_profile_keeps_the_others_and_no_ones_own_page_is_lost(copied, cli):
     shutil.copytree("results/smoke", "results/demo")
     assert cli("report", "profile=demo").status == 0
