@@ -35,7 +35,7 @@ class State:
 
     @classmethod
     def at_end_of(cls, run: Trained) -> "State":
-        assert run.training
+        assert run.training and run.curve
         return cls(
             step=run.training.steps,
             best_step=run.training.best_step,
