@@ -2,7 +2,7 @@
 
 import json
 from collections.abc import Sequence
-from dataclasses import asdict, dataclass, field
+from dataclasses import asdict, astuple, dataclass, field
 from pathlib import Path
 from typing import Any
 
@@ -16,7 +16,22 @@ from reproduce.datasets.vocabulary import Floats
 from reproduce.runs.info import Point, Trained
 
 VERSION = 1
+_AND = " + "
 _LATEST, _PREVIOUS = "checkpoint.npz", "checkpoint.previous.npz"
+
+
+@dataclass
+class Machine:
+    """What a run has trained on. One that was resumed elsewhere has several of a kind."""
+
+    backend: str = ""
+    device: str = ""
+    precision: str = ""
+
+    def then(self, later: "Machine") -> "Machine":
+        kinds = zip(astuple(self), astuple(later), strict=True)
+        named = (dict.fromkeys([*earlier.split(_AND), now]) for earlier, now in kinds)
+        return Machine(*(_AND.join(filter(None, names)) for names in named))
 
 
 @dataclass
@@ -32,6 +47,7 @@ class State:
     waiting_seconds: float = 0.0  # for the next batch
     positions: int = 0  # in document batches, padding included
     tokens: int = 0
+    machine: Machine = field(default_factory=Machine)
 
     @classmethod
     def at_end_of(cls, run: Trained) -> "State":
@@ -43,6 +59,7 @@ class State:
             curve=list(run.curve),
             seconds=run.training.seconds,
             waiting_seconds=run.training.waiting_seconds,
+            machine=Machine(run.backend or "", run.device or "", run.precision or ""),
         )
 
 

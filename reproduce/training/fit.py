@@ -3,7 +3,7 @@
 import hashlib
 import json
 import math
-from dataclasses import replace
+from dataclasses import asdict, replace
 from functools import partial
 from pathlib import Path
 from typing import Any
@@ -25,6 +25,7 @@ from reproduce.readers.neural import MODEL, WORDS, NeuralReader, asker
 from reproduce.readers.scoring import Scorer
 from reproduce.runs.info import Effort, Trained
 from reproduce.training import loop
+from reproduce.training.checkpoint import Machine
 from reproduce.training.schedule import training_questions
 from reproduce.training.wiring import wire
 
@@ -34,6 +35,7 @@ _LEAST_COVERED = 0.05  # share of the training text that needs a pretrained vect
 def fit(task: Task, helper: Any, scoring_batch: int) -> Trained:
     settings, dataset = task.settings, task.settings.dataset
     precision, device = backend.use_precision(settings.training.precision), backend.device()
+    machine = Machine(keras.backend.backend(), device, precision)
     if device.startswith("CPU") and (why := gpu.why_unused()):
         say(f"{task.label}: {why}")
     questions = QuestionSet(task.train, dataset.lowercase)
@@ -42,7 +44,7 @@ def fit(task: Task, helper: Any, scoring_batch: int) -> Trained:
     used = training_questions(task.train, settings.training)
     say(
         f"{task.label}: {len(used):,} questions ({left_out:,} unanswerable or malformed left out), "
-        f"{keras.backend.backend()} on {device}"
+        f"{machine.backend} on {device}"
     )
     valid = questions if task.valid is None else QuestionSet(task.valid, dataset.lowercase)
     vocabulary, vectors = _words(task, questions, valid)
@@ -59,16 +61,15 @@ def fit(task: Task, helper: Any, scoring_batch: int) -> Trained:
     ask = partial(asker(model, ["scores"], settings.model.scoring_batch or scoring_batch), checker)
     held = usable[-holdout:] if (holdout := settings.training.holdout) else None
     validate = partial(Scorer(valid, ask).score, held, task.check_stop)
-    state = loop.train(task, model, batcher, validate, precision)
+    state = loop.train(task, model, batcher, validate, machine)
 
     write_text(task.folder / WORDS, json.dumps(vocabulary.words, ensure_ascii=False))
     with replacing(task.folder / MODEL) as scratch:
         model.save(scratch)
     weights = hashlib.sha256(b"".join(weight.tobytes() for weight in model.get_weights()))
     return Trained(
-        backend=keras.backend.backend(),
-        device=device,
-        precision=precision,
+        # An earlier release's checkpoint, with no step left to take, names no machine.
+        **asdict(state.machine if state.machine.device else machine),
         vector_scale=vocabulary.scale,
         weights=weights.hexdigest()[:16],
         training=Effort(

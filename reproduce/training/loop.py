@@ -20,7 +20,7 @@ from reproduce.readers.interface import Task
 from reproduce.readers.scoring import Scores
 from reproduce.runs.info import Point
 from reproduce.training import checkpoint
-from reproduce.training.checkpoint import State
+from reproduce.training.checkpoint import Machine, State
 from reproduce.training.schedule import Schedule, training_questions
 from reproduce.training.wiring import loss_of, optimizer_of
 
@@ -30,10 +30,10 @@ def train(
     model: Any,
     batcher: Batcher,
     validate: Callable[[], Scores],
-    precision: str,
+    machine: Machine,
 ) -> State:
     """Train from the run's checkpoint, if any, and leave the best weights in `model`."""
-    settings = task.settings.training
+    settings, precision = task.settings.training, machine.precision
     schedule = Schedule(settings, len(training_questions(batcher.questions.store, settings)))
     optimiser = optimizer_of(task.settings, model)
     step = training_step(model, optimiser, loss_of(task.settings), precision, settings.xla)
@@ -77,6 +77,7 @@ def train(
                 if not math.isfinite(loss):
                     raise FloatingPointError(f"the loss is NaN at step {state.step + 1}")
                 state.step += 1
+                state.machine = state.machine.then(machine)
                 state.losses.append(loss)
                 state.positions += sum(part["document_mask"].size for part in parts)
                 state.tokens += sum(int(part["document_mask"].sum()) for part in parts)

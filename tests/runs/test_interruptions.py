@@ -88,6 +88,17 @@ def test_three_kills_change_no_weight(uninterrupted):
     assert not list(Path().glob("runs/*/*.npz"))
 
 
+def test_a_run_resumed_on_other_cores_names_both():
+    process = start(*TRAIN, OFTEN, env=environment(REPRODUCE_CORES="2"))
+    wait_for("runs/*/checkpoint.previous.npz", process)
+    kill(process)
+    assert run(*TRAIN, env=environment(REPRODUCE_CORES="1")).status == 0
+    (record,) = map(read_json, Path().glob("results/*/records/*.json"))
+    first, second = record["device"].split(" + ")
+    assert first.endswith("2 cores)") and second.endswith("1 core)")
+    assert (record["backend"], record["precision"]) == ("tensorflow", "float32")
+
+
 def test_signals_a_full_disk_and_a_damaged_checkpoint_lose_nothing(uninterrupted):
     process = start(*TRAIN, OFTEN)
     wait_for("runs/*/checkpoint.previous.npz", process)
