@@ -90,11 +90,10 @@ class Experiment:
         """Each setting in which a run departs from its row under `profile=paper`."""
         paper = self.compose([*(row.overrides or ()), f"dataset={dataset}"])
         ours, theirs = (dict(flatten(kind_of(s).deciding(s))) for s in (settings, paper))
-        changed = [
-            f"{key}={ours.get(key)} (paper: {theirs.get(key)})"
-            for key in sorted(ours | theirs)
-            if ours.get(key) != theirs.get(key)
-        ]
+        keys = [key for key in sorted(ours | theirs) if ours.get(key) != theirs.get(key)]
+        if "optimizer._target_" in keys:  # the other optimiser's own arguments go with it
+            keys = [key for key in keys if key in ours or not key.startswith("optimizer.")]
+        changed = [f"{key}={ours.get(key)} (paper: {theirs.get(key)})" for key in keys]
         changed += ["it starts from another run's weights"] if settings.init_from else []
         used, wanted = (s.model.embedding.vectors for s in (settings, paper))
         if used != wanted and kind_of(settings).learns:

@@ -178,6 +178,12 @@ def test_latex_has_one_number_a_cell_the_best_in_bold_and_text_as_text(smoke):
     assert "hidden size 16 (paper: 256)" in (smoke / "results/smoke/table5.md").read_text("utf-8")
 
 
+def test_another_optimiser_is_one_difference_without_the_papers_own_arguments(cli, here):
+    cli("table4", "profile=smoke", "rows=[memnn]", "datasets=[cbt_ne]", "optimizer=adagrad", *TINY)
+    page = (here / "results/smoke/table4.md").read_text("utf-8")
+    assert "optimiser Adagrad (paper: SGD)" in page and "nesterov" not in page
+
+
 def test_rows_and_datasets_trim_what_is_printed_and_not_what_is_written(cli, here):
     shown = cli("table4", "profile=smoke", "rows=[frequency]", "datasets=[cbt_ne]").out
     assert "Most frequent" in shown and "NE test" in shown
