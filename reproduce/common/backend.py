@@ -22,13 +22,18 @@ def _cpu_info(field: str) -> str:
     if sys.platform == "linux":
         with open("/proc/cpuinfo") as info:
             for line in info:
-                if line.startswith(field):
-                    return line.partition(":")[2].strip()
+                key, _, value = line.partition(":")
+                if key.strip() == field:
+                    return value.strip()
     return ""
 
 
 def processor() -> str:
-    return _cpu_info("model name") or platform.machine()
+    """A virtual machine may give several generations one name, which then needs their numbers."""
+    name = _cpu_info("model name")
+    if name and not any(map(str.isdigit, name)):
+        return f"{name}, family {_cpu_info('cpu family')} model {_cpu_info('model')}"
+    return name or platform.machine()
 
 
 def has_bfloat16() -> bool:
