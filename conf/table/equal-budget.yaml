@@ -48,9 +48,12 @@ rows:
 notes:
   - >-
     Every reader has the same questions, frozen vectors, width, optimiser and steps. No setting was
-    tuned for any one of them. So this shows which learns soonest, which may not end highest.
+    tuned for any one of them, but for the weight of EpiReader's ranking loss. So this shows which
+    learns soonest, which may not end highest.
 profiles:
   rebuilt:
+    overrides:
+      epireader: [model.loss.ranking.weight=1]  # see docs/readers.md
     at_least:
       as: &pointer {cbt_ne_valid: 66}
       cas_avg: *pointer

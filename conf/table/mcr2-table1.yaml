@@ -114,7 +114,7 @@ profiles:
       mcr2_char: *ablation
       # The runs of equal-budget, and a second seed for each ensemble.
       iaa: &equal [model.family=equal]
-      epireader: *equal
+      epireader: [model.family=equal, model.loss.ranking.weight=1]
       fine_grained: *equal
       nse: *equal
       nse_gating: *equal

@@ -28,6 +28,7 @@ _IN_WORDS = {
     "model.encoder.fine_tune": "fine-tuning",
     "model.encoder.hidden": "hidden size",
     "model.head.dropout": "dropout in the head",
+    "model.loss.ranking.weight": "weight of the ranking loss",
     "optimizer._target_": "optimiser",
     "training.among_candidates": "loss over the candidates alone",
     "training.batch_size": "batch size",
