@@ -1,6 +1,7 @@
 """The shipped readers, against the records of the runs that they were made from."""
 
 import json
+import tarfile
 
 import pytest
 
@@ -10,27 +11,43 @@ from reproduce.runs.folder import SHIPPED
 from tests.helpers import ROOT, cells, code_blocks, need_package, read_json, shell
 
 
+def holds_its_record(name, cell, file):
+    run = load_run(name)
+    at = cell["seeds"].index(run.info.seed)
+    record = read_json(ROOT / f"results/rebuilt/records/{cell['runs'][at]}.json")
+    assert record["weights"] == run.info.weights
+    scored = run.accuracy(read_questions(file))
+    assert scored == pytest.approx(cell["by_seed"][at], abs=0.11)  # two questions
+    assert f"| {scored:.1f} |" in (SHIPPED / name / "README.md").read_text("utf-8")
+
+
 def test_cas_pd_scores_what_its_record_has(real):
     need_package("zh_core_web_md")
-    run, cell = (
-        load_run("cas-pd"),
-        cells(ROOT / "results/rebuilt/table5.json")["cas_avg", "cft_human"],
-    )
-    at = cell["seeds"].index(run.info.seed)
-    assert (
-        read_json(ROOT / f"results/rebuilt/records/{cell['runs'][at]}.json")["weights"]
-        == run.info.weights
-    )
-    scored = run.accuracy(read_questions(real("cft.zip") / "cft/cft.test.human"))
-    assert scored == pytest.approx(cell["by_seed"][at], abs=0.11)  # two questions
-    assert f"| {scored:.1f} |" in (SHIPPED / "cas-pd/README.md").read_text("utf-8")
+    cell = cells(ROOT / "results/rebuilt/table5.json")["cas_avg", "cft_human"]
+    holds_its_record("cas-pd", cell, real("cft.zip") / "cft/cft.test.human")
 
 
-def test_the_readmes_passage_is_answered():
-    for model in ("zh_core_web_md", "zh_core_web_sm"):
+def test_mcr2_cbt_ne_scores_what_its_record_has(real, tmp_path):
+    need_package("en_core_web_lg")
+    file = tmp_path / "test.txt"
+    with tarfile.open(real("CBTest*.tgz")) as archive:
+        file.write_bytes(archive.extractfile("CBTest/data/cbtest_NE_test_2500ex.txt").read())
+    cell = cells(ROOT / "results/rebuilt/mcr2-table1.json")["mcr2", "cbt_ne_test"]
+    holds_its_record("mcr2-cbt-ne", cell, file)
+
+
+@pytest.mark.parametrize(
+    ("name", "models", "answer"),
+    [
+        ("mcr2-cbt-ne", ["en_core_web_lg"], "Tom"),
+        ("cas-pd", ["zh_core_web_md", "zh_core_web_sm"], "图书馆"),
+    ],
+)
+def test_the_readmes_passages_are_answered(name, models, answer):
+    for model in models:
         need_package(model)
-    (commands,) = (code for _, code in code_blocks("README.md", "sh") if "cas-pd" in code)
-    assert json.loads(shell(commands))["answer"] == "图书馆"
+    (commands,) = (code for _, code in code_blocks("README.md", "sh") if name in code)
+    assert json.loads(shell(commands))["answer"] == answer
 
 
 def test_they_are_small_know_their_language_and_name_missing_vectors(monkeypatch):
@@ -40,3 +57,5 @@ def test_they_are_small_know_their_language_and_name_missing_vectors(monkeypatch
     monkeypatch.setattr(spacy_vectors, "find_spec", lambda name: None)
     with pytest.raises(InputError, match="spacy download zh_core_web_md"):
         load_run("cas-pd").predict([Question(["书"], ["XXXXX"])])
+    with pytest.raises(InputError, match="spacy download en_core_web_lg"):
+        load_run("mcr2-cbt-ne").predict([Question("Tom met Ann", "___", candidates=["Tom", "Ann"])])
