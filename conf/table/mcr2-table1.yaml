@@ -112,6 +112,7 @@ profiles:
       aoa: &ablation [model.encoder.hidden=64, training.learning_rate=0.003]
       dgr: *ablation
       mcr2_char: *ablation
+      mcr2: [training.restarts=1]
       # The runs of equal-budget, and a second seed for each ensemble.
       iaa: &equal [model.family=equal]
       epireader: [model.family=equal, model.loss.ranking.weight=1]
@@ -129,7 +130,8 @@ profiles:
       epireader_ensemble: [1, 2]
       iaa_ensemble: [1, 2]
       aoa_ensemble: [1, 2]
-    overrides_on: {cbt_cn: *ablation}
+    overrides_on:
+      cbt_cn: [model.encoder.hidden=64, training.learning_rate=0.003, training.restarts=null]
     required: [cbt_ne_valid, cbt_ne_test]
     short:
       as: {cbt_ne_valid: 70.75}

@@ -16,7 +16,9 @@ notes:
 profiles:
   rebuilt:
     required: [cbt_ne_valid, cft_human]
-    overrides:  # each takes two or three seconds of a core for a question
+    overrides:
+      mcr2: [training.restarts=1]  # the run of mcr2-table1
+      # Each takes two or three seconds of a core for a question.
       bert: [dataset.splits.valid.sample=400]
       bert_chinese: [dataset.splits.cft_human.sample=400]
     seeds_on: {pd: [1, 2, 3]}
