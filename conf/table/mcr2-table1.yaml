@@ -133,10 +133,14 @@ profiles:
     overrides_on:
       cbt_cn: [model.encoder.hidden=64, training.learning_rate=0.003, training.restarts=null]
     required: [cbt_ne_valid, cbt_ne_test]
+    at_least: {mcr2: {cbt_ne_valid: 77}}
     short:
       as: {cbt_ne_valid: 70.75}
       aoa: {cbt_ne_valid: 70.7, cbt_ne_test: 66.4}
       ga: {cbt_ne_valid: 70.25, cbt_ne_test: 67.56}
       dgr: {cbt_ne_valid: 70.7, cbt_ne_test: 67.76}
       mcr2_char: {cbt_ne_valid: 70.8, cbt_ne_test: 68.56}
-      mcr2: {cbt_ne_valid: 75.75, cbt_ne_test: 71.6}
+      iaa: {cbt_ne_valid: 71.9, cbt_ne_test: 64}
+      epireader: {cbt_ne_valid: 67.85, cbt_ne_test: 54.16}
+      nse: {cbt_ne_valid: 72, cbt_ne_test: 64.08}
+      mcr2: {cbt_ne_test: 71.32}

@@ -23,4 +23,3 @@ profiles:
       bert_chinese: [dataset.splits.cft_human.sample=400]
     seeds_on: {pd: [1, 2, 3]}
     at_least: {bert_chinese: {cft_human: 55}}
-    short: {mcr2: {cbt_ne_valid: 75.75}}
