@@ -180,7 +180,7 @@ def test_latex_has_one_number_a_cell_the_best_in_bold_and_text_as_text(smoke):
 
 def test_another_optimiser_is_one_difference_without_the_papers_own_arguments(cli, here):
     cli("table4", "profile=smoke", "rows=[memnn]", "datasets=[cbt_ne]", "optimizer=adagrad", *TINY)
-    page = (here / "results/smoke/table4.md").read_text("utf-8")
+    page = Path("results/smoke/table4.md").read_text("utf-8")
     assert "optimiser Adagrad (paper: SGD)" in page and "nesterov" not in page
 
 
