@@ -3,6 +3,7 @@
 from typing import Any
 
 import keras
+import numpy as np
 from keras import ops
 
 from reproduce.models import recurrent
@@ -15,15 +16,22 @@ __all__ = ["BiLSTM"]
 
 @register
 class ForwardLSTM(keras.layers.Layer):
-    """[batch, time, width] to [batch, time, units]. Padding comes last, so it needs no mask."""
+    """[batch, time, width] to [batch, time, units]. Padding comes last, so it needs no mask.
 
-    def __init__(self, units: int, **kwargs: Any) -> None:
+    With `memory`, the units start out remembering for between 1 and that many tokens (Tallec and
+    Ollivier 2018). Without it, all forget within a few.
+    """
+
+    def __init__(self, units: int, memory: int | None = None, **kwargs: Any) -> None:
         super().__init__(**kwargs)
-        self.units = units
+        self.units, self.memory = units, memory
         self.lstm = keras.layers.LSTM(units, return_sequences=True, return_state=True, name="lstm")
 
     def build(self, vectors_shape: Shape) -> None:
         self.lstm.build((None, None, vectors_shape[-1]))
+        if self.memory:
+            keep = np.log(np.linspace(1, self.memory, self.units))
+            self.lstm.cell.bias.assign(np.concatenate([-keep, keep, np.zeros(2 * self.units)]))
 
     def compute_output_spec(self, vectors: Tensor) -> Tensor:
         return keras.KerasTensor((*vectors.shape[:2], self.units))

@@ -4,6 +4,7 @@ defaults: [/family: baseline, part/hermann, _self_, override /optimizer: rmsprop
 model:
   name: deep_lstm
   embedding: {dropout: 0.1}
-  encoder: {_target_: reproduce.models.baselines.deep_lstm.stacked, hidden: 256, layers: 2}
+  encoder:
+    {_target_: reproduce.models.baselines.deep_lstm.stacked, hidden: 256, layers: 2, memory: 500}
   head: {_target_: reproduce.models.baselines.deep_lstm.at_the_end}
 training: {learning_rate: 0.0001}

@@ -8,7 +8,7 @@ model:
   scoring_batch: 2  # each token of each filled-in query has a softmax over the words
   embedding: {size: 512}
   encoder: {_target_: reproduce.models.baselines.language_model.left_to_right, hidden: 512}
-  head: {_target_: reproduce.models.baselines.language_model.next_words}
+  head: {_target_: reproduce.models.baselines.language_model.next_words, words: 30000, others: 50}
   loss:
     answer: null
     text: {_target_: reproduce.models.baselines.language_model.running_text}

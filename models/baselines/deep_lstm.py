@@ -43,14 +43,15 @@ class LastState(keras.layers.Layer):
 
 
 def stacked(
-    inputs: Inputs, embed: Embed, hidden: Count, layers: Count = 2
+    inputs: Inputs, embed: Embed, hidden: Count, layers: Count = 2, memory: Count | None = None
 ) -> tuple[Tensor, Tensor]:
     """Layer k reads [x; y of layer k - 1], and y = W h + b. A state is every layer's y, joined."""
     document, query = embed()
     x, asked = Delimited(name="delimited")(query.tokens, query.mask, document.tokens, document.mask)
     ys: list[Tensor] = []
     for k in range(1, layers + 1):
-        h = ForwardLSTM(hidden, name=f"lstm_{k}")(ops.concatenate([x, ys[-1]], -1) if ys else x)
+        lstm = ForwardLSTM(hidden, memory, name=f"lstm_{k}")
+        h = lstm(ops.concatenate([x, ys[-1]], -1) if ys else x)
         ys.append(keras.layers.Dense(hidden, name=f"y_{k}")(h))
     of_query, of_document = Part(name="part")(ops.concatenate(ys, -1), asked, document.mask)
     return of_document, of_query

@@ -3,12 +3,15 @@
 Its features hold each token's place among the batch's words plus one, and 0 at padding.
 """
 
+import math
 from typing import Any
 
 import keras
+import numpy as np
 from keras import ops
 
 from reproduce.common.value_types import Count
+from reproduce.datasets.vocabulary import FIRST_WORD_ROW
 from reproduce.models.embedding import Embed
 from reproduce.models.heads import Outputs
 from reproduce.models.inputs import Inputs, Tensor
@@ -47,19 +50,26 @@ class Continuations(ForwardLSTM):
 
 @register
 class NextWords(keras.layers.Layer):
-    """p(word) = softmax(W h + b) over the first `classes` embedding rows; other words are row 0.
+    """p(word) = softmax(W h + b) over the first `classes` embedding rows. Any other word has one
+    part in `others` of row 0: with all of it, a rare candidate would beat nearly every named one.
 
     Returns the stretch's log likelihood [batch], and the options' log probabilities [batch, k].
     Training has no use for the second, which is then left even.
     """
 
-    def __init__(self, classes: int, **kwargs: Any) -> None:
+    def __init__(self, classes: int, others: int, **kwargs: Any) -> None:
         super().__init__(**kwargs)
-        self.classes = classes
+        self.classes, self.others = classes, others
 
     def build(self, learned_shape: Shape) -> None:
         self.W = self.add_weight((learned_shape[-1], self.classes), name="W")
         self.b = self.add_weight((self.classes,), "zeros", name="b")
+        # By Zipf's law. From zero, W h must first learn how common each word is, which
+        # takes most of a short run.
+        ranks = np.arange(self.classes) - FIRST_WORD_ROW + 2
+        ranks[:FIRST_WORD_ROW] = self.classes
+        ranks[0] = 3
+        self.b.assign(-np.log(ranks))
 
     def compute_output_spec(self, *_: Tensor, **__: Any) -> list[Tensor]:
         return [keras.KerasTensor((None,) * axes) for axes in (1, 2)]
@@ -80,6 +90,7 @@ class NextWords(keras.layers.Layer):
             logits = ops.matmul(ops.reshape(states, (-1, states.shape[-1])), self.W) + self.b
             wanted = ops.reshape(_of_words(classes, tokens), (-1,))
             costs = ops.sparse_categorical_crossentropy(wanted, logits, from_logits=True)
+            costs += ops.where(wanted == 0, math.log(self.others), 0.0)
             return -ops.sum(ops.where(tokens > 0, ops.reshape(costs, ops.shape(tokens)), 0.0), -1)
 
         totals = ops.cast(mentioned, "float32") if training else likelihood(asked, endings)
@@ -94,11 +105,11 @@ def left_to_right(inputs: Inputs, embed: Embed, hidden: Count) -> tuple[Tensor, 
 
 
 def next_words(
-    inputs: Inputs, document: Tensor, query: Tensor, embed: Embed, words: Count = 30_000
+    inputs: Inputs, document: Tensor, query: Tensor, embed: Embed, words: Count, others: Count
 ) -> Outputs:
     """An option's score is log p(option, rest of the query). `words` are predicted by name."""
     given = (inputs[name] for name in ("stretch", "endings", "every_row", "mentions"))
-    layer = NextWords(min(words, embed.words), name="next_words")
+    layer = NextWords(min(words, embed.words), others, name="next_words")
     likelihood, scores = layer(document, query, *given)
     return {"scores": scores, "text_likelihood": likelihood}
 

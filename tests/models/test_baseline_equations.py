@@ -104,13 +104,14 @@ def test_the_language_model_scores_as_a_pass_over_each_whole_text_does():
     table, rows = normal(5, 6), np.array([3, 1, 2, 9, 0], "int32")
     stretch = before = np.array([[1, 2, 3, 1], [4, 0, 0, 0]], "int32")
     endings = np.array([[[2, 1, 3], [5, 1, 3]], [[3, 0, 0], [1, 0, 0]]], "int32")
-    lstm, output = language_model.Continuations(4), language_model.NextWords(4)
+    lstm, output = language_model.Continuations(4), language_model.NextWords(4, others=7)
     states = call(lstm, table, stretch, before, endings)
     learned, scores = call(output, *states, stretch, endings, rows, np.ones((2, 2, 1), bool))
 
     def likelihood(*parts):
         words = np.array([token - 1 for part in parts for token in part if token])
         logs = np.log(softmax(dense(output, numpy_lstm(table[words], *lstm.get_weights()))))
+        logs[:, 0] -= np.log(7)
         return logs[np.arange(len(words) - 1), np.array([3, 1, 2, 0, 0])[words[1:]]].sum()
 
     for row in range(2):
