@@ -18,8 +18,8 @@ __all__ = ["BiLSTM"]
 class ForwardLSTM(keras.layers.Layer):
     """[batch, time, width] to [batch, time, units]. Padding comes last, so it needs no mask.
 
-    With `memory`, the units start out remembering for between 1 and that many tokens (Tallec and
-    Ollivier 2018). Without it, all forget within a few.
+    With `memory`, the units start out remembering for 1 to that many tokens, in a geometric series
+    (after Tallec and Ollivier 2018). Without it, all forget within a few.
     """
 
     def __init__(self, units: int, memory: int | None = None, **kwargs: Any) -> None:
@@ -30,7 +30,7 @@ class ForwardLSTM(keras.layers.Layer):
     def build(self, vectors_shape: Shape) -> None:
         self.lstm.build((None, None, vectors_shape[-1]))
         if self.memory:
-            keep = np.log(np.linspace(1, self.memory, self.units))
+            keep = np.linspace(0, np.log(self.memory), self.units)
             self.lstm.cell.bias.assign(np.concatenate([-keep, keep, np.zeros(2 * self.units)]))
 
     def compute_output_spec(self, vectors: Tensor) -> Tensor:

@@ -45,6 +45,7 @@ def train(
         state, best = State.at_end_of(task.shorter.info), model.get_weights()
     if state.step:
         say(f"{task.label}: resuming at step {state.step:,}")
+    machines = state.machine.then(machine)  # once a step has been taken here
     saved = time.monotonic()
     began = saved - state.seconds
 
@@ -77,7 +78,7 @@ def train(
                 if not math.isfinite(loss):
                     raise FloatingPointError(f"the loss is NaN at step {state.step + 1}")
                 state.step += 1
-                state.machine = state.machine.then(machine)
+                state.machine = machines
                 state.losses.append(loss)
                 state.positions += sum(part["document_mask"].size for part in parts)
                 state.tokens += sum(int(part["document_mask"].sum()) for part in parts)

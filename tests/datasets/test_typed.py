@@ -179,6 +179,11 @@ def test_a_typed_passage_takes_candidates(frequency, cli):
     assert found["scores"] == pytest.approx({"big dog": 2 / 3, "Rex": 1 / 3})
 
 
+def test_a_quotation_ends_a_passages_sentence_as_in_cbt():
+    (question,) = read("p.txt", 'Bo ran. "Where?" cried ___.')
+    assert question.query == ("cried", "XXXXX", ".")
+
+
 def test_three_lines_and_lambada():
     three = "@placeholder won\n@entity1\n@entity0 beat @entity1 .\n\n" * 2
     assert [q.candidates for q in read("q", three)] == [("@entity0", "@entity1")] * 2

@@ -4,6 +4,7 @@ import numpy as np
 import pytest
 from keras import ops
 
+from reproduce.datasets.vocabulary import FIRST_WORD_ROW
 from reproduce.models.baselines import (
     attentive,
     attsum_feat,
@@ -118,6 +119,15 @@ def test_the_language_model_scores_as_a_pass_over_each_whole_text_does():
         close(learned[row], likelihood(stretch[row]))
         wholes = np.array([likelihood(before[row], ending) for ending in endings[row]])
         close(np.exp(scores[row]), softmax(wholes))
+
+
+def test_an_untrained_language_model_follows_zipfs_law():
+    layer = language_model.NextWords(1000, others=1)
+    layer.build((None, None, 4))
+    shares = softmax(layer.b.numpy())
+    by_rank = shares[FIRST_WORD_ROW:]
+    close(by_rank[[8, 98]] / by_rank[[18, 198]], [2, 2])
+    assert 0.01 < shares[0] < 0.1 and shares[1:FIRST_WORD_ROW].max() < by_rank.min()
 
 
 def test_memnn():

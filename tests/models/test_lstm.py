@@ -3,7 +3,7 @@ import numpy as np
 import pytest
 
 from reproduce.models import recurrent
-from reproduce.models.lstm import BiLSTM
+from reproduce.models.lstm import BiLSTM, ForwardLSTM
 from tests.models.tools import D_REAL, ROWS, D, call, close, normal, numpy_lstm
 
 tensorflow_only = pytest.mark.skipif(keras.backend.backend() != "tensorflow", reason="TensorFlow")
@@ -34,3 +34,12 @@ def test_the_fused_kernel_has_the_gradients_of_stock_keras(monkeypatch):
 
     for fused, stock in zip(gradients(True), gradients(False), strict=True):
         close(fused, stock.numpy())
+
+
+@pytest.mark.parametrize(("memory", "remembers"), [(None, False), (300, True)])
+def test_with_memory_an_untrained_lstm_still_knows_a_distant_token(memory, remembers):
+    keras.utils.set_random_seed(0)
+    texts = np.zeros((2, 200, 6), "float32")
+    texts[0, 0] = 1
+    marked, plain = keras.ops.convert_to_numpy(ForwardLSTM(16, memory)(texts))
+    assert (abs(marked - plain)[-1].max() > 0.01 * abs(marked - plain)[0].max()) == remembers
