@@ -4,4 +4,4 @@ defaults: [attentive, _self_]
 model:
   name: impatient
   embedding: {dropout: 0.3}
-  head: {_target_: reproduce.models.baselines.attentive.impatient}
+  head: {_target_: reproduce.models.baselines.attentive.impatient, scale: 0.05}

@@ -3,9 +3,12 @@
 Their attention and g have as many units as one direction of the encoder.
 """
 
+from typing import Any
+
 import keras
 from keras import ops
 
+from reproduce.common.value_types import Positive
 from reproduce.models.embedding import Embed
 from reproduce.models.heads import Outputs
 from reproduce.models.inputs import Inputs, Tensor
@@ -41,8 +44,13 @@ class AdditiveAttention(keras.layers.Layer):
 class ImpatientAttention(AdditiveAttention):
     """For each query token i, s = softmax(w · tanh(A D + R r + B Q_i)) and r = Σ s D + tanh(U r).
 
-    Returns the last log s and r. The first r is learned.
+    Returns the last log s and r. The first r is learned. R and U are `scale` times their kernels:
+    at full size, U soon holds r at ±1 whatever the document says.
     """
+
+    def __init__(self, scale: float, **kwargs: Any) -> None:
+        super().__init__(**kwargs)
+        self.scale = scale
 
     def build(self, document_shape: Shape) -> None:
         super().build(document_shape)
@@ -56,9 +64,9 @@ class ImpatientAttention(AdditiveAttention):
         keys, asked = ops.matmul(document, self.A), ops.matmul(query, self.B)
 
         def reread(i: Tensor, before: tuple[Tensor, Tensor]) -> tuple[Tensor, Tensor]:
-            r = before[1]
-            s = self._attention(keys, asked[:, i] + ops.matmul(r, self.R), document_real)
-            after = weighted(document, s) + ops.tanh(ops.matmul(r, self.U))
+            r, scaled = before[1], self.scale * before[1]
+            s = self._attention(keys, asked[:, i] + ops.matmul(scaled, self.R), document_real)
+            after = weighted(document, s) + ops.tanh(ops.matmul(scaled, self.U))
             real = query_real[:, i, None]
             return ops.where(real, s, before[0]), ops.where(real, after, r)
 
@@ -74,10 +82,12 @@ def attentive(inputs: Inputs, document: Tensor, query: Tensor, embed: Embed) -> 
     return _answered(inputs, embed, r, u) | {"attention": s}
 
 
-def impatient(inputs: Inputs, document: Tensor, query: Tensor, embed: Embed) -> Outputs:
+def impatient(
+    inputs: Inputs, document: Tensor, query: Tensor, embed: Embed, scale: Positive
+) -> Outputs:
     """The Impatient Reader."""
     masks = inputs["document_mask"], inputs["query_mask"]
-    s, r = ImpatientAttention(name="attention")(document, query, *masks)
+    s, r = ImpatientAttention(scale, name="attention")(document, query, *masks)
     u = FinalStates(name="query_vector")(query, inputs["query_mask"])
     return _answered(inputs, embed, r, u) | {"attention": s}
 

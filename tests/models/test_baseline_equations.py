@@ -77,10 +77,11 @@ def test_attentive_and_with_no_w_the_uniform_reader():
 
 
 def test_impatient_and_with_no_recurrence_the_last_query_token_alone():
-    layer = attentive.ImpatientAttention()
+    layer = attentive.ImpatientAttention(scale=0.5)
     _, found = call(layer, D, Q, D_REAL, Q_REAL)
     A, B, w, R, U, first = values(layer, "A", "B", "w", "R", "U", "first")
     layer.R.assign(0 * R), layer.U.assign(0 * U)
+    R, U = R / 2, U / 2
     _, forgetful = run(layer, D, Q, D_REAL, Q_REAL)
     for row, d, q in ROWS:
         r = first
