@@ -35,6 +35,8 @@ class Featured(keras.layers.Layer):
         self.W = table("W", cues_shape[-1])
 
     def call(self, words: Tensor, names: Tensor, tags: Tensor, cues: Tensor) -> Tensor:
+        # In a part of a batch, the features are padded further than the joined texts.
+        names, tags, cues = (one[:, : ops.shape(words)[1]] for one in (names, tags, cues))
         x = ops.where(names[:, :, None] > 0, ops.take(self.markers, names, axis=0), words)
         for at in range(len(_TAGS)):
             x += ops.take(self.tags, tags[:, :, at] + sum(_TAGS[:at]), axis=0)

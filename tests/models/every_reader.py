@@ -105,7 +105,7 @@ def check_reader(name, monkeypatch):
         close(together[row, : len(alone)], alone, 2e-4)
         assert np.exp(together[row, len(alone) :]).sum() == 0
 
-    many = batcher.for_scoring(np.arange(290, 341))  # scored in two halves
+    many = batcher.for_scoring(np.arange(294, 345))  # scored in two halves of unequal length
     close(score(many)["scores"], eager(model, many), 2e-4)
 
     order = np.roll(np.arange(together.shape[1]), 2)
