@@ -47,9 +47,9 @@ rows:
   attsum_feat_l2: {label: AttSum-Feat + L2, overrides: [model=attsum_feat_l2]}
 notes:
   - >-
-    Every reader has the same questions, frozen vectors, width, optimiser and steps. No setting was
-    tuned for any one of them, but for the weight of EpiReader's ranking loss. So this shows which
-    learns soonest, which may not end highest.
+    Every reader has the same questions, frozen vectors, width, optimiser and steps. So this shows
+    which learns soonest, which may not end highest. Only EpiReader, LSTMs, Deep LSTM and Impatient
+    have a setting of their own that was chosen on NE validation.
 profiles:
   rebuilt:
     overrides:

@@ -69,9 +69,10 @@ def findings(
 
 def _accuracy(cell: Cell, own: ForProfile, committed: Cell | None) -> Iterator[tuple[str, str]]:
     assert cell.accuracy is not None
-    yield _against_paper(cell, own.short.get(cell.row, {}).get(cell.column))
+    known_miss = own.short.get(cell.row, {}).get(cell.column)
+    yield _against_paper(cell, known_miss)
     if least := own.at_least.get(cell.row, {}).get(cell.column):
-        yield PASS if cell.accuracy >= least else FAIL, f"The target is at least {least:g}"
+        yield _against_target(cell, least, known_miss)
     if committed and committed.accuracy is not None:
         yield _against_committed(cell, committed)
 
@@ -142,6 +143,18 @@ def _against_paper(cell: Cell, known_miss: float | None) -> tuple[str, str]:
     if cell.accuracy < known_miss - noise:
         return FAIL, f"{standing(cell)}; worse than its known miss of {known_miss:g}"
     return SHORT, f"{standing(cell)}; a known miss of {known_miss:g}"
+
+
+def _against_target(cell: Cell, least: float, known_miss: float | None) -> tuple[str, str]:
+    assert cell.accuracy is not None
+    target = f"The target is at least {least:g}"
+    if cell.accuracy >= least:
+        return PASS, target
+    if known_miss is None or known_miss >= least:  # a miss of the paper's figure excuses no other
+        return FAIL, target
+    if cell.accuracy < known_miss - tolerance(cell):
+        return FAIL, f"{target}; worse than its known miss of {known_miss:g}"
+    return SHORT, f"{target}; a known miss of {known_miss:g}"
 
 
 def _against_committed(cell: Cell, old: Cell) -> tuple[str, str]:

@@ -158,6 +158,22 @@ def test_against_the_paper(ours, known_miss, verdict, why):
 
 
 @pytest.mark.parametrize(
+    ("accuracy", "known_miss", "verdict"),
+    [
+        (45, None, check.PASS),
+        (45, 40, check.PASS),
+        (44.9, None, check.FAIL),
+        (44.9, 45.5, check.FAIL),
+        (44.9, 40, check.SHORT),
+        (38, 40, check.SHORT),
+        (37, 40, check.FAIL),
+    ],
+)
+def test_against_a_target(accuracy, known_miss, verdict):
+    assert check._against_target(cell(accuracy), 45, known_miss)[0] == verdict
+
+
+@pytest.mark.parametrize(
     ("ours", "verdict"),
     [
         (cell(38), check.PASS),
