@@ -54,6 +54,8 @@ profiles:
   rebuilt:
     overrides:
       epireader: [model.loss.ranking.weight=1]  # see docs/readers.md
+    required: [cbt_ne_valid, cbt_ne_test]
+    short: {deep_lstm: {cbt_ne_valid: 34.75}, impatient: {cbt_ne_valid: 38.4}}
     at_least:
       as: &pointer {cbt_ne_valid: 66}
       cas_avg: *pointer

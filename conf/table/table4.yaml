@@ -74,6 +74,7 @@ profiles:
     short:
       as: {cbt_ne_valid: 70.7}
       cas_avg: {cbt_ne_valid: 70.13}
+      lstm: {cbt_ne_valid: 47.35, cbt_ne_test: 31.76}
       memnn: {cbt_ne_valid: 66.3, cbt_ne_test: 61.4}
   demo:
     skip: {<<: *cnn, cbt_ne: &demo The demo has Chinese text only., cbt_cn: *demo}
