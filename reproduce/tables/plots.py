@@ -1,11 +1,13 @@
 """The pictures of the results page. Importing matplotlib is slow, so import this when needed."""
 
+import math
 from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 from matplotlib import color_sequences, rc_context
+from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.ticker import LogLocator
 
@@ -34,19 +36,37 @@ def _costs(table: Result) -> Figure:
     picture = Figure((10, 6), layout="constrained")
     axes = picture.subplots()
     cells = [c for c in table.cells if c.column == column and c.row in table.costs and c.interval]
+    points = []
     for rank, cell in enumerate(sorted(cells, key=lambda cell: -(cell.accuracy or 0)), 1):
         point = max(table.costs[cell.row].minutes, 0.1), cell.accuracy or 0
         label, colour = f"{rank}  {table.rows[cell.row]}", _COLOURS[(rank - 1) % len(_COLOURS)]
         axes.plot([point[0]] * 2, cell.interval or [], color=colour, alpha=0.4)
         axes.plot(*point, "o", color=colour, label=label)
-        axes.annotate(str(rank), point, (5, 0), textcoords="offset points", va="center")
+        points.append(point)
     axes.set(xscale="log", xlabel="Minutes of training")
     axes.set(ylabel=f"{table.columns[column]} accuracy, %, with its 95% interval")
     axes.xaxis.set_major_formatter("{x:g}")
     axes.xaxis.set_minor_locator(LogLocator(subs=(2, 5)))
     axes.xaxis.set_minor_formatter("{x:g}")
     picture.legend(loc="outside right upper")
+    picture.draw_without_rendering()
+    _number(axes, points)
     return picture
+
+
+def _number(axes: Axes, points: list[tuple[float, float]]) -> None:
+    """Each point's number goes on the first side that is clear, or else on the clearest."""
+    sides = [(15, 0), (-15, 0), (11, 12), (-11, 12), (11, -12), (-11, -12)]  # pixels
+    taken = [axes.transData.transform(point) for point in points]
+    for at, point in enumerate(points):
+        others = taken[:at] + taken[at + 1 :]
+        gaps = ([math.dist(taken[at] + side, other) for other in others] for side in sides)
+        room = [min([22.0, *some]) for some in gaps]
+        side = sides[room.index(max(room))]
+        taken.append(taken[at] + side)
+        axes.annotate(
+            str(at + 1), point, side, textcoords="offset pixels", ha="center", va="center"
+        )
 
 
 def _lengths(table: Result) -> Figure:
