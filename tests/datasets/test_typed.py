@@ -180,7 +180,7 @@ def test_a_typed_passage_takes_candidates(frequency, cli):
 
 
 def test_a_quotation_ends_a_passages_sentence_as_in_cbt():
-    (question,) = read("p.txt", 'Bo ran. "Where?" cried ___.')
+    (question,) = read("p.txt", 'Bo ran. "Where?" cried ___.', format="passage")
     assert question.query == ("cried", "XXXXX", ".")
 
 

@@ -36,10 +36,14 @@ def test_the_fused_kernel_has_the_gradients_of_stock_keras(monkeypatch):
         close(fused, stock.numpy())
 
 
-@pytest.mark.parametrize(("memory", "remembers"), [(None, False), (300, True)])
-def test_with_memory_an_untrained_lstm_still_knows_a_distant_token(memory, remembers):
-    keras.utils.set_random_seed(0)
-    texts = np.zeros((2, 200, 6), "float32")
-    texts[0, 0] = 1
-    marked, plain = keras.ops.convert_to_numpy(ForwardLSTM(16, memory)(texts))
-    assert (abs(marked - plain)[-1].max() > 0.01 * abs(marked - plain)[0].max()) == remembers
+def test_with_memory_each_unit_starts_to_forget_at_its_own_pace():
+    layer, texts = ForwardLSTM(3, memory=100), np.zeros((2, 11, 6), "float32")
+    layer.build(texts.shape)
+    kernel, recurrent_kernel, bias = layer.get_weights()
+    layer.set_weights([abs(kernel), 0 * recurrent_kernel, bias])
+    texts[:, 0] = 1
+    real = keras.ops.convert_to_tensor(np.arange(11) < np.array([[1], [11]]))
+    _, cells = layer.last_state(keras.ops.convert_to_tensor(texts), real)
+    at_once, ten_later = keras.ops.convert_to_numpy(cells)
+    spans = np.array([1, 10, 100])
+    close(ten_later / at_once, (spans / (spans + 1)) ** 10)
