@@ -140,9 +140,7 @@ def _against_paper(cell: Cell, known_miss: float | None) -> tuple[str, str]:
         return PASS if gap <= noise + _LEAK else FAIL, standing(cell)
     if known_miss is None:
         return FAIL, f"{standing(cell)}; the table's YAML lists no such miss"
-    if cell.accuracy < known_miss - noise:
-        return FAIL, f"{standing(cell)}; worse than its known miss of {known_miss:g}"
-    return SHORT, f"{standing(cell)}; a known miss of {known_miss:g}"
+    return _against_known_miss(cell, known_miss, standing(cell))
 
 
 def _against_target(cell: Cell, least: float, known_miss: float | None) -> tuple[str, str]:
@@ -152,9 +150,14 @@ def _against_target(cell: Cell, least: float, known_miss: float | None) -> tuple
         return PASS, target
     if known_miss is None or known_miss >= least:  # a miss of the paper's figure excuses no other
         return FAIL, target
+    return _against_known_miss(cell, known_miss, target)
+
+
+def _against_known_miss(cell: Cell, known_miss: float, missed: str) -> tuple[str, str]:
+    assert cell.accuracy is not None
     if cell.accuracy < known_miss - tolerance(cell):
-        return FAIL, f"{target}; worse than its known miss of {known_miss:g}"
-    return SHORT, f"{target}; a known miss of {known_miss:g}"
+        return FAIL, f"{missed}; worse than its known miss of {known_miss:g}"
+    return SHORT, f"{missed}; a known miss of {known_miss:g}"
 
 
 def _against_committed(cell: Cell, old: Cell) -> tuple[str, str]:
