@@ -9,15 +9,10 @@ import numpy as np
 from reproduce.datasets import features
 from reproduce.datasets.features import Array, Batch, BatchQuestions
 from reproduce.datasets.features.core import CORE
+from reproduce.datasets.features.rows import FIRST_UNKNOWN_ROW, FIRST_WORD_ROW, UNKNOWN_SYMBOLS
 from reproduce.datasets.options import Example, QuestionSet
 from reproduce.datasets.token_store import Ints
-from reproduce.datasets.vocabulary import (
-    FIRST_UNKNOWN_ROW,
-    FIRST_WORD_ROW,
-    UNKNOWN_SYMBOLS,
-    Floats,
-    Vocabulary,
-)
+from reproduce.datasets.vocabulary import Floats, Vocabulary
 
 _ROUND_LENGTH = 16
 _COMMON_WORDS = 500  # never disguised

@@ -10,15 +10,13 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from reproduce.datasets.features.rows import BLANK_ROW, FIRST_WORD_ROW
 from reproduce.datasets.options import QuestionSet
 from reproduce.datasets.question import BLANK, Question
 from reproduce.datasets.text.tokeniser import Tokeniser
 from reproduce.datasets.token_store import in_memory
 
 Floats = NDArray[Any]
-BLANK_ROW, FIRST_UNKNOWN_ROW = 1, 2  # row 0 is left for padding
-UNKNOWN_SYMBOLS = 10
-FIRST_WORD_ROW = FIRST_UNKNOWN_ROW + UNKNOWN_SYMBOLS
 
 
 @dataclass(frozen=True)

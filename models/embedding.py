@@ -10,6 +10,7 @@ from keras import ops
 
 from reproduce.common.errors import InputError
 from reproduce.datasets.features.characters import CHARACTERS
+from reproduce.datasets.features.rows import BLANK_ROW
 from reproduce.models.inputs import Inputs, Tensor
 from reproduce.models.markers import Markers
 from reproduce.models.recurrent import BiGRU, FinalStates, plain_gru, state_at_end
@@ -17,7 +18,6 @@ from reproduce.models.tools import Shape, dropped, register
 
 __all__ = ["Text"]
 
-_BLANK_ROW = 1
 _CHARACTER_WIDTH = 25
 FIRST_CHARACTERS = 10  # of a word, in the GA Reader and those built on it
 
@@ -49,7 +49,7 @@ class WordEmbedding(keras.layers.Layer):
         return keras.KerasTensor((None, self.width))
 
     def call(self, rows: Tensor, new_vectors: Tensor) -> Tensor:
-        is_blank = ops.equal(rows, _BLANK_ROW)[:, None]
+        is_blank = ops.equal(rows, BLANK_ROW)[:, None]
         known = ops.where(is_blank, self.blank, ops.take(self.table, rows, axis=0))
         return ops.concatenate([known, new_vectors], axis=0)
 

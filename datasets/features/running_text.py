@@ -4,9 +4,7 @@ import numpy as np
 
 from reproduce.datasets.features import Array, BatchQuestions, feature
 from reproduce.datasets.features.core import blank
-from reproduce.datasets.vocabulary import FIRST_WORD_ROW
 
-COMMONEST_ROW = FIRST_WORD_ROW  # in `every_row`
 _STRETCH = 50  # tokens: CBT's books have about this many for each named-entity question
 
 

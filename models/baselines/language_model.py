@@ -11,7 +11,7 @@ import numpy as np
 from keras import ops
 
 from reproduce.common.value_types import Count
-from reproduce.datasets.features.running_text import COMMONEST_ROW
+from reproduce.datasets.features.rows import FIRST_WORD_ROW
 from reproduce.models.embedding import Embed
 from reproduce.models.heads import Outputs
 from reproduce.models.inputs import Inputs, Tensor
@@ -66,8 +66,8 @@ class NextWords(keras.layers.Layer):
         self.b = self.add_weight((self.classes,), "zeros", name="b")
         # By Zipf's law. From zero, W h must first learn how common each word is, which
         # takes most of a short run.
-        ranks = np.arange(self.classes) - COMMONEST_ROW + 2
-        ranks[:COMMONEST_ROW] = self.classes
+        ranks = np.arange(self.classes) - FIRST_WORD_ROW + 2
+        ranks[:FIRST_WORD_ROW] = self.classes
         ranks[0] = 3
         self.b.assign(-np.log(ranks))
 

@@ -13,7 +13,7 @@ import h5py
 import numpy as np
 
 from reproduce.common import files, json_files
-from reproduce.datasets.vocabulary import FIRST_WORD_ROW
+from reproduce.datasets.features.rows import FIRST_WORD_ROW
 from reproduce.runs.folder import SHIPPED, Run, load_run
 from reproduce.runs.info import ABOUT
 

@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 from keras import ops
 
-from reproduce.datasets.vocabulary import FIRST_WORD_ROW
+from reproduce.datasets.features.rows import FIRST_WORD_ROW
 from reproduce.models.baselines import (
     attentive,
     attsum_feat,
