@@ -21,7 +21,7 @@ EXPERIMENTS = {
     "all": "every experiment, sharing runs between them",
 }
 LARGE_INPUTS = ("pd", "cnn", "longest", "build", "segmenter")
-SLICES = ("frequency", "unseen", "in_query", "document_length", "query_length")
+SLICES = ("frequency", "answer", "unseen", "in_query", "document_length", "query_length")
 _RUN = "a run folder, mcr2-cbt-ne, cas-pd, hf://NAME, or a file of predictions"
 _SETTINGS = """settings, written key=value (docs/commands.md has them all):
   profile=paper|rebuilt|demo|smoke   which data and sizes (default: paper)

@@ -1,5 +1,6 @@
 """Ways to part a file's questions, for an accuracy on each part."""
 
+from collections import Counter
 from collections.abc import Callable, Sequence
 
 import numpy as np
@@ -51,8 +52,17 @@ def _in_query(questions: QuestionSet, reader: Reader) -> Slices:
     return _in_two([one.answer in one.query for one in examples], "yes", "no")
 
 
+def _answer(questions: QuestionSet, reader: Reader) -> Slices:
+    """Each of the ten commonest answers, and the rest together."""
+    answers = np.array([questions[at].answer for at in range(len(questions))])
+    common = [answer for answer, _ in Counter(answers.tolist()).most_common(10)]
+    named = {repr(questions.words[one]): np.flatnonzero(answers == one) for one in common}
+    return named | {"others": np.flatnonzero(~np.isin(answers, common))}
+
+
 SLICES: dict[str, Callable[[QuestionSet, Reader], Slices]] = {
     "frequency": _frequency,
+    "answer": _answer,
     "unseen": _unseen,
     "in_query": _in_query,
     "document_length": lambda asked, _: _in_bins(asked.store.rows["document"], range(0, 800, 100)),

@@ -116,6 +116,16 @@ def test_slices(smoke, cli):
     assert [(s["slice"], s["n"]) for s in seen["slices"]] == [("seen", 1), ("unseen", 1)]
 
 
+def test_the_ten_commonest_answers_each_have_a_slice(smoke, cli):
+    right = [Question("others others b", "XXXXX", "others")] * 3
+    wrong = [Question(f"b b name{at}", "XXXXX", f"name{at}") for at in [*range(11), 10]]
+    write_questions("q", [*wrong, *right])
+    scored = cli("evaluate", run_of(smoke, "frequency"), "q", "--json", "--by", "answer")
+    found = [(s["slice"], s["n"], s["accuracy"]) for s in json.loads(scored.out)["slices"]]
+    once = [(f"'name{at}'", 1, 0) for at in range(8)]
+    assert found == [("'others'", 3, 100), ("'name10'", 2, 0), *once, ("others", 2, 0)]
+
+
 def test_list_shows_ones_own_runs(smoke, cli):
     run = run_of(smoke, "cas_avg")
     (line,) = (
