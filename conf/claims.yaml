@@ -25,7 +25,12 @@
     - {better: [cas_avg, cft_auto], worse: [cas_avg, cft_human]}
 - claim: McR² beats AS
   table: mcr2-table1
-  caveat: McR² also has GloVe vectors and a deeper encoder. The next claim isolates its head.
+  caveat: McR² also has GloVe vectors and a deeper encoder. Table 2 isolates its head.
+  pairs:
+    - {better: [mcr2, cbt_ne_test], worse: [as, cbt_ne_test]}
+- claim: McR² beats AS on equal terms
+  table: equal-budget
+  caveat: Both have the same vectors and width, and one short run.
   pairs:
     - {better: [mcr2, cbt_ne_test], worse: [as, cbt_ne_test]}
 - claim: Relational reasoning helps

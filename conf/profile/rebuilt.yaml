@@ -51,7 +51,12 @@ for_dataset:
               - Lewis Carroll - Alice's Adventures Under Ground
             compare_with: [CBTest/data/cbt_valid.txt, CBTest/data/cbt_test.txt]
     training: &one_pass
-      {epochs: 1, learning_rate: 0.0015, warmup: 100, disguise: 0.2, precision: auto}
+      epochs: 1
+      learning_rate: 0.0015
+      warmup: 100
+      disguise: 0.2
+      among_candidates: true
+      precision: auto
 
   cbt_cn:
     dataset:
@@ -95,5 +100,6 @@ for_family:
       validations_per_epoch: 1
       disguise: null
       warmup: null
+      among_candidates: null
       micro_batch: null
       precision: null

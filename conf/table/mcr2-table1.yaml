@@ -107,11 +107,12 @@ notes:
   - GA's figure on Relaxed valid is its own paper's. McR²'s table prints 72.16.
 profiles:
   rebuilt:
-    # GA and McR² have their papers' sizes on NE. The rest share their runs with Table 2.
+    # AS, GA and McR² have their papers' sizes on NE. These share their runs with Tables 2 and 4.
     overrides:
       aoa: &ablation [model.encoder.hidden=64, training.learning_rate=0.003]
       dgr: *ablation
       mcr2_char: *ablation
+      as_ensemble: *ablation
       mcr2: [training.restarts=1]
       # The runs of equal-budget, and a second seed for each ensemble.
       iaa: &equal [model.family=equal]
@@ -123,17 +124,16 @@ profiles:
       attsum_feat: *equal
       attsum_feat_l1: *equal
       attsum_feat_l2: *equal
-      as_ensemble: *equal
       aoa_ensemble: *equal
     seeds_for:
-      as_ensemble: [1, 2]
+      as_ensemble: [1, 2, 3]
       epireader_ensemble: [1, 2]
       iaa_ensemble: [1, 2]
       aoa_ensemble: [1, 2]
     overrides_on:
       cbt_cn: [model.encoder.hidden=64, training.learning_rate=0.003, training.restarts=null]
     required: [cbt_ne_valid, cbt_ne_test]
-    at_least: {mcr2: {cbt_ne_valid: 77}}
+    at_least: {mcr2: {cbt_ne_valid: 77}, ga: {cbt_ne_valid: 76}}
     short:
       as: {cbt_ne_valid: 70.75}
       aoa: {cbt_ne_valid: 70.7, cbt_ne_test: 66.4}

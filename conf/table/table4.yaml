@@ -61,9 +61,12 @@ rows:
   word_distance: {label: Word distance, overrides: [model=word_distance]}
 profiles:
   rebuilt:
-    seeds_on: {cbt_cn: [1]}
+    seeds: [1]
+    seeds_for: {as_ensemble: [1, 2, 3], cas_avg_ensemble: [1, 2, 3]}
     overrides:
       aoa: &small [model.encoder.hidden=64, training.learning_rate=0.003]
+      as_ensemble: *small
+      cas_avg_ensemble: *small
       lstm: &equal [model.family=equal]  # the runs of equal-budget
       memnn: *equal
     overrides_on: {cbt_cn: *small}

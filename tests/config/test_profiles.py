@@ -74,7 +74,7 @@ def test_sizes_rates_and_losses(profile, dataset):
             found = [model.embedding.size, model.encoder["hidden"], training.learning_rate]
             assert found == [*map(float, expected.split())], name
             assert list(model.loss) == ["answer"]
-            renormalised = profile == "rebuilt" and name not in (*CAS, "aoa")
+            renormalised = profile == "rebuilt" and (dataset != "pd" or name not in (*CAS, "aoa"))
             assert bool(training.among_candidates) == renormalised, name
     bert = composed(profile, dataset, "mcr2_bert")
     assert (bert.model.encoder["fine_tune"], bert.training.learning_rate) == BERT[profile]
