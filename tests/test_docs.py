@@ -97,13 +97,18 @@ def test_the_readmes_make_commands_are_those_that_ci_runs():
 
 
 @pytest.mark.parametrize(
-    ("table", "columns"), [("table4", ["cbt_ne_test"]), ("table5", ["pd_test", "cft_human"])]
+    ("table", "title", "columns"),
+    [
+        ("table4", "Table 4 |", ["cbt_ne_valid", "cbt_ne_test"]),
+        ("table5", "Table 5 |", ["pd_test", "cft_human"]),
+    ],
 )
-def test_the_readmes_figures_are_the_committed_ones(table, columns):
+def test_the_readmes_figures_are_the_committed_ones(table, title, columns):
     path = ROOT / f"results/rebuilt/{table}.json"
     rows = {label: row for row, label in json.loads(path.read_text("utf-8"))["rows"].items()}
     pattern = r"^\| ([^|]+) \|" + r" ([\d.]+) \|" * len(columns) + r"([\d. ]+)\|$"
-    shown = re.findall(pattern, (ROOT / "README.md").read_text("utf-8"), re.MULTILINE)
+    text = (ROOT / "README.md").read_text("utf-8").split(title)[1].split("\n\n")[0]
+    shown = re.findall(pattern, text, re.MULTILINE)
     assert shown
     for label, *ours, quoted in shown:
         found = [cells(path)[rows[label], column] for column in columns]

@@ -135,9 +135,9 @@ profiles:
     required: [cbt_ne_valid, cbt_ne_test]
     at_least: {mcr2: {cbt_ne_valid: 77}, ga: {cbt_ne_valid: 76}}
     short:
-      as: {cbt_ne_valid: 70.75}
+      as: {cbt_ne_test: 64.64}
       aoa: {cbt_ne_valid: 70.7, cbt_ne_test: 66.4}
-      ga: {cbt_ne_valid: 70.25, cbt_ne_test: 67.56}
+      ga: {cbt_ne_test: 71.8}
       dgr: {cbt_ne_valid: 70.7, cbt_ne_test: 67.76}
       mcr2_char: {cbt_ne_valid: 70.8, cbt_ne_test: 68.56}
       iaa: {cbt_ne_valid: 71.9, cbt_ne_test: 64}

@@ -71,12 +71,12 @@ profiles:
       memnn: *equal
     overrides_on: {cbt_cn: *small}
     required: [cbt_ne_valid, cbt_ne_test]
-    at_least: {as: {cbt_ne_valid: 70}, cas_avg: {cbt_ne_valid: 70}}
+    at_least: {as: {cbt_ne_valid: 72}, cas_avg: {cbt_ne_valid: 72}}
     skip: &cnn
       cnn: CNN cannot be rebuilt from public text; profile=paper runs on the official archive.
     short:
-      as: {cbt_ne_valid: 70.7}
-      cas_avg: {cbt_ne_valid: 70.13}
+      as: {cbt_ne_test: 64.64}
+      cas_avg: {cbt_ne_test: 65.48}
       lstm: {cbt_ne_valid: 47.35, cbt_ne_test: 31.76}
       memnn: {cbt_ne_valid: 66.3, cbt_ne_test: 61.4}
   demo:
