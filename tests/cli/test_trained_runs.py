@@ -27,7 +27,9 @@ def test_a_new_process_scores_what_the_table_has(folder, smoke):
     done = run("evaluate", folder, "-", "--json", stdin=text)
     expected = cells(smoke / "results/smoke/table5.json")["cas_avg", "pd_test"]["by_seed"][0]
     found = json.loads(done.out)
-    assert (found["accuracy"], found["n"], done.err) == (expected, 100, "")
+    assert (found["accuracy"], found["n"]) == (expected, 100)
+    # A slow machine reports its progress.
+    assert [line for line in done.err.splitlines() if not line.startswith("Scoring: ")] == []
 
 
 def test_neither_the_answer_nor_the_order_of_candidates_changes_a_prediction(folder):
