@@ -136,21 +136,21 @@ profiles:
     at_least: {mcr2: {cbt_ne_valid: 77}, ga: {cbt_ne_valid: 76}}
     short:
       as: {cbt_ne_test: 64.64}
-      aoa: {cbt_ne_valid: 70.7, cbt_ne_test: 66.4}
-      ga: {cbt_ne_test: 71.8}
-      dgr: {cbt_ne_valid: 70.7, cbt_ne_test: 67.76}
-      mcr2_char: {cbt_ne_valid: 70.8, cbt_ne_test: 68.56}
       iaa: {cbt_ne_valid: 71.9, cbt_ne_test: 64}
       epireader: {cbt_ne_valid: 67.85, cbt_ne_test: 54.16}
-      nse: {cbt_ne_valid: 72, cbt_ne_test: 64.08}
+      aoa: {cbt_ne_valid: 70.7, cbt_ne_test: 66.4}
+      ga: {cbt_ne_test: 71.8}
       fine_grained: {cbt_ne_valid: 76.3, cbt_ne_test: 70.84}
+      dgr: {cbt_ne_test: 70.68}
       as_ensemble: {cbt_ne_valid: 68.7, cbt_ne_test: 62.28}
       epireader_ensemble: {cbt_ne_valid: 69.2, cbt_ne_test: 55.76}
       iaa_ensemble: {cbt_ne_valid: 72.5, cbt_ne_test: 65.84}
       aoa_ensemble: {cbt_ne_valid: 72.25, cbt_ne_test: 65.32}
+      nse: {cbt_ne_valid: 72, cbt_ne_test: 64.08}
       nse_gating: {cbt_ne_valid: 70.8, cbt_ne_test: 63.96}
       nse_adaptive: {cbt_ne_valid: 71.4, cbt_ne_test: 64.4}
       attsum_feat: {cbt_ne_valid: 73.55, cbt_ne_test: 69.16}
       attsum_feat_l1: {cbt_ne_valid: 74.2, cbt_ne_test: 69.36}
       attsum_feat_l2: {cbt_ne_valid: 73.6, cbt_ne_test: 68.92}
+      mcr2_char: {cbt_ne_valid: 70.8, cbt_ne_test: 68.56}
       mcr2: {cbt_ne_test: 71.32}

@@ -40,12 +40,18 @@ profiles:
       cbt_cn: *ablation
     seeds_on: {cbt_ne: [1, 2]}
     required: [cbt_ne_valid, cbt_ne_test]
+    at_least:
+      mcr2: &target {cbt_ne_valid: 72}
+      mcr2_no_mr: *target
+      mcr2_no_fus: *target
+      mcr2_update: *target
+      mcr2_no_qe: *target
     short:
-      mcr2: {cbt_ne_valid: 69.2, cbt_ne_test: 67.68}
-      mcr2_no_mr: {cbt_ne_valid: 69.65, cbt_ne_test: 68.12}
-      mcr2_no_fus: {cbt_ne_valid: 68.9, cbt_ne_test: 67.76}
-      mcr2_update: {cbt_ne_valid: 70.95, cbt_ne_test: 69.04}
+      mcr2: {cbt_ne_valid: 76.25, cbt_ne_test: 71.12}
+      mcr2_no_mr: {cbt_ne_valid: 75.45, cbt_ne_test: 69.52}
+      mcr2_no_fus: {cbt_ne_test: 71.16}
+      mcr2_update: {cbt_ne_test: 70.92}
       mcr2_no_qe: {cbt_ne_valid: 68.7, cbt_ne_test: 67}
       mcr2_char: {cbt_ne_valid: 70.8, cbt_ne_test: 68.56}
       ga: {cbt_ne_valid: 70.25, cbt_ne_test: 67.56}
-      dgr: {cbt_ne_valid: 70.7, cbt_ne_test: 67.76}
+      dgr: {cbt_ne_test: 70.68}
