@@ -51,7 +51,7 @@ profiles:
       mcr2_no_mr: {cbt_ne_valid: 75.45, cbt_ne_test: 69.52}
       mcr2_no_fus: {cbt_ne_test: 71.16}
       mcr2_update: {cbt_ne_test: 70.92}
-      mcr2_no_qe: {cbt_ne_valid: 68.7, cbt_ne_test: 67}
+      mcr2_no_qe: {cbt_ne_valid: 75.6, cbt_ne_test: 70.28}
       mcr2_char: {cbt_ne_valid: 70.8, cbt_ne_test: 68.56}
       ga: {cbt_ne_valid: 70.25, cbt_ne_test: 67.56}
       dgr: {cbt_ne_test: 70.68}
