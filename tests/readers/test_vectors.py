@@ -77,7 +77,6 @@ BINARY = b"3 2\n" + b"".join(
         ("v.bin", BINARY),
         ("v.bin.gz", gzip.compress(BINARY)),
     ],
-    ids=lambda value: value if isinstance(value, str) else "",
 )
 def test_every_packing_gives_the_same_vectors_and_its_own_width(name, content):
     found = read_vectors(write(name, content), {"Ada", "书", "absent"}, 2, fold_case=True)
