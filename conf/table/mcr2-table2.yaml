@@ -47,8 +47,8 @@ profiles:
       mcr2_update: *target
       mcr2_no_qe: *target
     short:
-      mcr2: {cbt_ne_valid: 76.25, cbt_ne_test: 71.12}
-      mcr2_no_mr: {cbt_ne_valid: 75.45, cbt_ne_test: 69.52}
+      mcr2: {cbt_ne_valid: 76.2, cbt_ne_test: 70.86}
+      mcr2_no_mr: {cbt_ne_valid: 75.8, cbt_ne_test: 70.28}
       mcr2_no_fus: {cbt_ne_test: 71.16}
       mcr2_update: {cbt_ne_test: 70.92}
       mcr2_no_qe: {cbt_ne_valid: 75.6, cbt_ne_test: 70.28}
