@@ -30,7 +30,9 @@ def main(arguments: Sequence[str]) -> int:
     except (OSError, FloatingPointError) as error:
         return _fail(str(error), 1)
     except KeyboardInterrupt:
-        return _fail("Stopped. The same command goes on from here.", 1)
+        forced = "force=true" in map(str.lower, arguments)
+        but = ", but force=true also repeats the runs that have just finished" if forced else ""
+        return _fail(f"Stopped. The same command goes on from here{but}.", 1)
 
 
 def _run(name: str, arguments: Sequence[str]) -> int:

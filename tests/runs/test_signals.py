@@ -106,3 +106,11 @@ def test_builds_workers_end_when_it_is_killed(started):
     command.kill()
     command.wait()
     until(lambda: not any(map(alive, family)), 30)
+
+
+@pytest.mark.parametrize("force", ["true", "false"])
+def test_a_stopped_command_says_whether_it_would_repeat_finished_runs(cli, monkeypatch, force):
+    monkeypatch.setattr(launch, "run_in_process", lambda *_: signal.raise_signal(signal.SIGTERM))
+    stopped = cli("train", "profile=smoke", f"force={force}")
+    assert stopped.status == 1 and "The same command goes on from here" in stopped.err
+    assert ("also repeats the runs" in stopped.err) == (force == "true")
