@@ -152,5 +152,5 @@ profiles:
       attsum_feat: {cbt_ne_valid: 73.55, cbt_ne_test: 69.16}
       attsum_feat_l1: {cbt_ne_valid: 74.2, cbt_ne_test: 69.36}
       attsum_feat_l2: {cbt_ne_valid: 73.6, cbt_ne_test: 68.92}
-      mcr2_char: {cbt_ne_valid: 70.8, cbt_ne_test: 68.56}
+      mcr2_char: {cbt_ne_valid: 76.4, cbt_ne_test: 70.76}
       mcr2: {cbt_ne_test: 71.32}

@@ -12,5 +12,5 @@ profiles:
       mcr2_char: [model.encoder.hidden=64, training.learning_rate=0.003]
     required: [cbt_ne_valid, cbt_cn_valid]
     short:
-      mcr2_char: {cbt_ne_valid: 70.8}
+      mcr2_char: {cbt_ne_valid: 76.4}
       mcr2_bert: {cbt_ne_valid: 55.15}
