@@ -49,9 +49,9 @@ profiles:
     short:
       mcr2: {cbt_ne_valid: 76.2, cbt_ne_test: 70.86}
       mcr2_no_mr: {cbt_ne_valid: 75.8, cbt_ne_test: 70.28}
-      mcr2_no_fus: {cbt_ne_test: 71.16}
+      mcr2_no_fus: {cbt_ne_test: 71.08}
       mcr2_update: {cbt_ne_valid: 76.02, cbt_ne_test: 70.02}
-      mcr2_no_qe: {cbt_ne_valid: 75.6, cbt_ne_test: 70.28}
+      mcr2_no_qe: {cbt_ne_valid: 75.7, cbt_ne_test: 69.58}
       mcr2_char: {cbt_ne_valid: 76.4, cbt_ne_test: 70.76}
       ga: {cbt_ne_valid: 70.25, cbt_ne_test: 67.56}
       dgr: {cbt_ne_test: 70.68}
