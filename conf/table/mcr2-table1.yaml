@@ -138,7 +138,7 @@ profiles:
       as: {cbt_ne_test: 64.64}
       iaa: {cbt_ne_valid: 71.9, cbt_ne_test: 64}
       epireader: {cbt_ne_valid: 67.85, cbt_ne_test: 54.16}
-      aoa: {cbt_ne_valid: 70.7, cbt_ne_test: 66.4}
+      aoa: {cbt_ne_valid: 72, cbt_ne_test: 60.2}
       ga: {cbt_ne_test: 71.8}
       fine_grained: {cbt_ne_valid: 76.3, cbt_ne_test: 70.84}
       dgr: {cbt_ne_test: 70.68}

@@ -75,10 +75,10 @@ profiles:
     skip: &cnn
       cnn: CNN cannot be rebuilt from public text; profile=paper runs on the official archive.
     short:
-      as: {cbt_ne_test: 64.64}
-      cas_avg: {cbt_ne_test: 65.48}
       lstm: {cbt_ne_valid: 47.35, cbt_ne_test: 31.76}
       memnn: {cbt_ne_valid: 66.3, cbt_ne_test: 61.4}
+      as: {cbt_ne_test: 64.64}
+      cas_avg: {cbt_ne_test: 65.48}
   demo:
     skip: {<<: *cnn, cbt_ne: &demo The demo has Chinese text only., cbt_cn: *demo}
   smoke: {seeds: [1, 2]}
