@@ -22,7 +22,7 @@ from reproduce.datasets.mentions import answer_is_present
 from reproduce.datasets.question import BLANK, Question
 
 # Stores are a cache. Raise this when a reader, a recipe or the layout changes what they hold.
-VERSION = 3
+VERSION = 4
 Ints = NDArray[Any]
 # `tokens` holds each question's document, query and candidates in turn, from `start` on.
 _COLUMNS = ("start", "document", "query", "candidates", "answer", "usable")

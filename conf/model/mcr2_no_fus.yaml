@@ -3,4 +3,5 @@
 defaults: [/family: glove, part/relational, _self_]
 model:
   name: mcr2_no_fus
+  embedding: {dropout: 0.1}
   encoder: {_target_: reproduce.models.encoders.gated_hops, hops: 2, dependent: true, qe_comm: true}

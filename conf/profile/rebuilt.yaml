@@ -40,7 +40,7 @@ for_dataset:
           source: books
           member: cbt-train-books
           questions: null
-          expected: {questions: 125000}
+          expected: {questions: 140000}
           differs: questions rebuilt from 96 of CBT's 98 training books
           build: &from_books
             recipe: english

@@ -4,14 +4,11 @@ The rules imitate the official NE validation file, whose entities are not a mode
 """
 
 from collections import Counter
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Sequence
 
 ENTITY, NOUN, VERB, PREPOSITION, OTHER = "E", "N", "V", "P", " "
 
-# Rates of the lower-case form, in a million words.
-_RARE = 3  # under this a noun is an entity: zither, equerry
-_COMMON = 25  # above this a capital makes no name, unless a name comes before: Farmer Brown
-_EVERYDAY = 150  # above this, not even then: Story Girl
+_RARE = 3  # a noun with fewer uses in a million words is an entity: zither, equerry
 _ENOUGH_WORDS = 1_000_000  # in other books, to tell a rare word from one that they happen to lack
 _SPANS = ("minute", "hour", "day", "night", "evening", "afternoon", "week", "month", "year")
 _TIMES = frozenset({*_SPANS, *(f"{span}s" for span in _SPANS), "morning", "midnight", "daylight"})
@@ -31,29 +28,31 @@ def count_words(sentences: Iterable[Sentence]) -> Counter[str]:
 def word_kinds(
     sentences: Sequence[Sentence], tags: Sequence[Sentence], elsewhere: Counter[str]
 ) -> list[str]:
-    """A letter for each token of a book. `elsewhere` counts the words of other books, if any."""
-    own, others = count_words(sentences), elsewhere.total()
-    millions = (own.total() + others) / 1e6
-    rare_count = _RARE * others / 1e6 if others >= _ENOUGH_WORDS else 0
+    """A string for each sentence of a book, with a letter for the kind of each token.
 
-    def letters(words: Sentence, tags: Sentence) -> Iterator[str]:
-        proper = [
-            tag.startswith("NNP") and word[0].isupper() and word not in _NEVER
-            for word, tag in zip(words, tags, strict=True)
-        ]
-        for at, (word, tag) in enumerate(zip(words, tags, strict=True)):
-            if not word[0].isalpha() or word in _NEVER:
-                yield OTHER
-            elif proper[at]:
-                # Only the last word of a name is ever blanked.
-                follows, goes_on = any(proper[max(at - 1, 0) : at]), any(proper[at + 1 : at + 2])
-                rate = (own[word.lower()] + elsewhere[word.lower()]) / millions
-                yield OTHER if goes_on or rate >= (_EVERYDAY if follows else _COMMON) else ENTITY
-            elif word in _ALWAYS:
-                yield ENTITY
-            elif tag.startswith("NN"):
-                yield ENTITY if word in _TIMES or elsewhere[word.lower()] < rare_count else NOUN
-            else:
-                yield {"VB": VERB, "IN": PREPOSITION}.get(tag[:2], OTHER)
+    `tags` are Penn Treebank's. `elsewhere` counts the words of other books, if there are any.
+    """
+    other_words = elsewhere.total()
+    rare_count = _RARE * other_words / 1e6 if other_words >= _ENOUGH_WORDS else 0
 
-    return ["".join(letters(*pair)) for pair in zip(sentences, tags, strict=True)]
+    def kind(word: str, tag: str, name_goes_on: bool) -> str:
+        if not word[0].isalpha() or word in _NEVER:
+            return OTHER
+        if _is_part_of_name(word, tag):
+            return OTHER if name_goes_on else ENTITY  # only a name's last word is ever blanked
+        if word in _ALWAYS:
+            return ENTITY
+        if tag.startswith("NN"):
+            is_rare = elsewhere[word.lower()] < rare_count
+            return ENTITY if word in _TIMES or is_rare else NOUN
+        return {"VB": VERB, "IN": PREPOSITION}.get(tag[:2], OTHER)
+
+    def letters(words: Sentence, tags: Sentence) -> str:
+        name_goes_on = [*map(_is_part_of_name, words[1:], tags[1:]), False]
+        return "".join(map(kind, words, tags, name_goes_on))
+
+    return [letters(*tagged) for tagged in zip(sentences, tags, strict=True)]
+
+
+def _is_part_of_name(word: str, tag: str) -> bool:
+    return tag.startswith("NNP") and word[0].isupper() and word not in _NEVER
