@@ -1,9 +1,19 @@
-# reproduce/config/schema.py describes every key. The dataset's file goes under this one, and the
-# profile's over it.
+# A run's settings. Each entry of `defaults` goes over those before it; then come `+experiment=NAME`
+# and the command line's overrides. reproduce/config/schema.py describes every key.
 defaults:
+  - sources: published
+  - part/equal
+  - dataset: pd
   - _self_
   - optimizer: adam
+  - chosen/arguments          # of the encoder and the head, from arguments.yaml
   - model: cas_avg
+  - chosen/model_for_dataset  # the model's `for_dataset` entry
+  - profile: paper
+  - chosen/for_dataset        # the profile's entries for the dataset,
+  - chosen/for_family         # and for the model's family
+  - override hydra/hydra_logging: none
+  - override hydra/job_logging: none
 
 offline: ${oc.decode:${oc.env:REPRODUCE_OFFLINE,false}}
 model:
@@ -14,3 +24,8 @@ training: {patience: 2}
 glove:
   large: {source: glove, member: glove.6B.300d.txt, size: 300}
   small: {source: glove, member: glove.6B.100d.txt, size: 100}
+
+hydra:
+  output_subdir: null
+  sweep:
+    dir: ${runs_dir}/.sweeps/${now:%Y-%m-%d_%H-%M-%S_%f}

@@ -7,7 +7,7 @@ from importlib import metadata
 from pathlib import Path
 from urllib.parse import quote
 
-from reproduce.common import files
+from reproduce.common import archives
 from reproduce.common.errors import MissingData
 from reproduce.common.locks import exclusive
 from reproduce.common.progress import say
@@ -35,7 +35,7 @@ def places(source: Source, member: str, data_dir: Path) -> Iterator[Path]:
         yield data_dir / member
     for pattern in (*source.files, *source.accepts):
         for found in sorted(data_dir.glob(pattern)) if "/" not in pattern else ():
-            if found.name.endswith(files.ARCHIVES):
+            if found.name.endswith(archives.ARCHIVES):
                 yield found / member
             elif found.name.startswith(Path(member).stem):
                 yield found

@@ -21,8 +21,6 @@ from reproduce.common.locks import exclusive
 from reproduce.datasets.mentions import answer_is_present
 from reproduce.datasets.question import BLANK, Question
 
-# Stores are a cache. Raise this when a reader, a recipe or the layout changes what they hold.
-VERSION = 4
 Ints = NDArray[Any]
 # `tokens` holds each question's document, query and candidates in turn, from `start` on.
 _COLUMNS = ("start", "document", "query", "candidates", "answer", "usable")
@@ -64,6 +62,9 @@ class Store:
             listed or None,
             by_words=self.by_words,
         )
+
+    def questions(self) -> Iterator[Question]:
+        return map(self.question, range(len(self)))
 
     @property
     def commonest(self) -> list[str]:
@@ -127,7 +128,7 @@ def in_memory(questions: Iterable[Question]) -> Store:
 
 
 def cache_path(cache: Path, key: object) -> Path:
-    return cache / hashlib.sha256(json.dumps([VERSION, key]).encode()).hexdigest()[:16]
+    return cache / hashlib.sha256(json.dumps(key).encode()).hexdigest()[:16]
 
 
 def prepare(
@@ -160,13 +161,14 @@ def prepare(
     return folder
 
 
-def with_digest(cache: Path, digest: str) -> Iterator[Path]:
+def with_digest(cache: Path, digest: str) -> Path | None:
     """The digest comes first in `store.json`, so the words after it need not be read."""
     start = f'{{"digest": "{digest}"'.encode()
     for about in cache.glob("*/store.json"):
         with about.open("rb") as file:
             if not about.parent.suffix and file.read(len(start)) == start:
-                yield about.parent
+                return about.parent
+    return None
 
 
 def open_store(folder: Path) -> Store:

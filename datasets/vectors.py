@@ -8,7 +8,7 @@ from typing import Any
 
 import numpy as np
 
-from reproduce.common import files
+from reproduce.common import archives, text_files
 from reproduce.common.errors import InputError, at_line
 from reproduce.common.progress import say
 from reproduce.datasets import spacy_vectors
@@ -58,11 +58,11 @@ def vectors_digest(path: Path) -> str:
         return spacy_vectors.digest(path)
     digest = hashlib.sha256()
     if _binary_width(path):
-        with files.open_binary(path) as stream:
+        with archives.open_binary(path) as stream:
             while block := stream.read(1 << 20):
                 digest.update(block)
     else:
-        for _, line in files.whole_lines(path, "utf-8", "surrogateescape"):
+        for _, line in text_files.whole_lines(path, "utf-8", "surrogateescape"):
             digest.update(f"{line.strip()}\n".encode(errors="surrogateescape") * bool(line.strip()))
     return digest.hexdigest()[:16]
 
@@ -109,7 +109,7 @@ def _read_file(path: Path, wanted: Collection[str], width: int) -> dict[str, Flo
 
 def _text_rows(path: Path) -> Rows:
     first = True
-    for number, line in files.whole_lines(path, "utf-8", "surrogateescape"):
+    for number, line in text_files.whole_lines(path, "utf-8", "surrogateescape"):
         word, *rest = _GAP.split(line.strip(" \t\r\n"), maxsplit=1)
         numbers = rest[0] if rest else ""
         if word or rest:
@@ -119,7 +119,7 @@ def _text_rows(path: Path) -> Rows:
 
 
 def _binary_width(path: Path) -> int | None:
-    with files.open_binary(path) as stream:
+    with archives.open_binary(path) as stream:
         start = stream.read(4096)
     if not (header := _HEADER.match(start)):
         return None
@@ -129,7 +129,7 @@ def _binary_width(path: Path) -> int | None:
 
 def _binary_rows(path: Path, width: int) -> Rows:
     row = re.compile(rb"\n?([^ ]{1,1000}) (.{%d})" % (4 * width), re.DOTALL)
-    with files.open_binary(path) as stream:
+    with archives.open_binary(path) as stream:
         count, buffer, at = int(stream.readline().split()[0]), b"", 0
         for number in range(1, count + 1):
             if not (found := row.match(buffer, at)):

@@ -1,7 +1,8 @@
 """Attention over the document, and its sum for each word. All of it stays in log space.
 
-`document` is [batch, n, width] and `query` [batch, m, width]. Masks are true at real tokens;
-padding gets no attention and gives none.
+`document` is [batch, m, width] and `query` [batch, n, width]. Masks are true at real tokens;
+padding gets no attention and gives none. As in the McR² paper, a document has m tokens, a query n,
+and a question k options; the CAS paper has m and n the other way round.
 """
 
 from typing import Any
@@ -10,7 +11,7 @@ import keras
 from keras import ops
 
 from reproduce.models.inputs import Tensor
-from reproduce.models.tools import dot, hide, log_attention, register
+from reproduce.models.tools import dot, log_attention, masked, register
 
 __all__ = ["AttentionOverAttention", "AttentionSum", "ConsensusAttention", "DotAttention"]
 
@@ -20,16 +21,16 @@ READINGS = ("attentions", "scores", "printed")
 
 @register
 class DotAttention(keras.layers.Layer):
-    """The AS Reader's attention: one query vector [batch, width] to log attention [batch, n]."""
+    """The AS Reader's attention: one query vector [batch, width] to log attention [batch, m]."""
 
-    def call(self, document: Tensor, query_vector: Tensor, document_real: Tensor) -> Tensor:
-        return log_attention(dot(query_vector[:, None, :], document)[:, 0], document_real)
+    def call(self, document: Tensor, query_vector: Tensor, document_mask: Tensor) -> Tensor:
+        return log_attention(dot(query_vector[:, None, :], document)[:, 0], document_mask)
 
 
 @register
 class ConsensusAttention(keras.layers.Layer):
-    """CAS equations 5 to 7. Returns the log consensus [batch, n], and each query word's log
-    attention [batch, m, n].
+    """CAS equations 5 to 7. Returns the log consensus [batch, m], and each query word's log
+    attention [batch, n, m].
 
     `merge` is avg, sum or max over the query words. `reading` says how equation 7 is taken:
     `attentions` merges the attentions and divides by their total; `scores` merges the dot
@@ -43,25 +44,25 @@ class ConsensusAttention(keras.layers.Layer):
         self.merge, self.reading = merge, reading
 
     def call(
-        self, document: Tensor, query: Tensor, document_real: Tensor, query_real: Tensor
+        self, document: Tensor, query: Tensor, document_mask: Tensor, query_mask: Tensor
     ) -> tuple[Tensor, Tensor]:
-        scores = dot(query, document)  # [batch, m, n]
-        each = log_attention(scores, document_real[:, None, :])  # equation 5
-        real = query_real[:, :, None]
+        scores = dot(query, document)  # [batch, n, m]
+        each = log_attention(scores, document_mask[:, None, :])  # equation 5
+        token_mask = query_mask[:, :, None]
         if self.reading == "scores":
-            merged = self._merge(scores, real)
+            merged = self._merge(scores, token_mask)
         elif self.reading == "printed":
-            merged = self._merge(ops.exp(each), real)
+            merged = self._merge(ops.exp(each), token_mask)
         else:
-            # A softmax of logs divides by the total, and so cancels avg's 1/m: avg equals sum.
+            # A softmax of logs divides by the total, and so cancels avg's 1/n: avg equals sum.
             reduce = ops.max if self.merge == "max" else ops.logsumexp
-            merged = reduce(hide(each, real), axis=1)
-        return log_attention(merged, document_real), each
+            merged = reduce(masked(each, token_mask), axis=1)
+        return log_attention(merged, document_mask), each
 
-    def _merge(self, values: Tensor, real: Tensor) -> Tensor:
+    def _merge(self, values: Tensor, token_mask: Tensor) -> Tensor:
         if self.merge == "max":
-            return ops.max(hide(values, real), axis=1)
-        weights = ops.cast(real, values.dtype)
+            return ops.max(masked(values, token_mask), axis=1)
+        weights = ops.cast(token_mask, values.dtype)
         total = ops.sum(values * weights, axis=1)
         return total / ops.sum(weights, axis=1) if self.merge == "avg" else total
 
@@ -73,21 +74,21 @@ class AttentionOverAttention(keras.layers.Layer):
     """
 
     def call(
-        self, document: Tensor, query: Tensor, document_real: Tensor, query_real: Tensor
+        self, document: Tensor, query: Tensor, document_mask: Tensor, query_mask: Tensor
     ) -> tuple[Tensor, Tensor]:
-        scores = dot(query, document)  # [batch, m, n]
-        in_document, in_query = document_real[:, None, :], query_real[:, :, None]
+        scores = dot(query, document)  # [batch, n, m]
+        in_document, in_query = document_mask[:, None, :], query_mask[:, :, None]
         alpha = log_attention(scores, in_document)
-        beta = ops.log_softmax(hide(scores, in_query), axis=1)
-        # The mean's 1/n is supplied by the final normalisation.
-        weights = ops.logsumexp(hide(beta, in_document), axis=2, keepdims=True)
-        merged = ops.logsumexp(hide(alpha + weights, in_query), axis=1)
-        return log_attention(merged, document_real), alpha
+        beta = ops.log_softmax(masked(scores, in_query), axis=1)
+        # The mean's 1/m is supplied by the final normalisation.
+        weights = ops.logsumexp(masked(beta, in_document), axis=2, keepdims=True)
+        merged = ops.logsumexp(masked(alpha + weights, in_query), axis=1)
+        return log_attention(merged, document_mask), alpha
 
 
 @register
 class AttentionSum(keras.layers.Layer):
-    """CAS equation 8: log attention [batch, n] and mentions [batch, k, n] to log P [batch, k].
+    """CAS equation 8: log attention [batch, m] and mentions [batch, k, m] to log P [batch, k].
 
     An option with no mention, padding included, has probability zero. With `renormalise` the
     probabilities sum to one over the options, as in the GA Reader.
@@ -98,7 +99,7 @@ class AttentionSum(keras.layers.Layer):
         self.renormalise = renormalise
 
     def call(self, log_attention: Tensor, mentions: Tensor) -> Tensor:
-        summed = ops.logsumexp(hide(log_attention[:, None, :], mentions), axis=-1)
+        summed = ops.logsumexp(masked(log_attention[:, None, :], mentions), axis=-1)
         return ops.log_softmax(summed, axis=-1) if self.renormalise else summed
 
 

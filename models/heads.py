@@ -16,8 +16,7 @@ from reproduce.models.attention import (
 )
 from reproduce.models.inputs import Inputs, Tensor
 from reproduce.models.recurrent import FinalStates, StateAt
-from reproduce.models.relational import Aggregate, Compare, Infer
-from reproduce.models.tools import dropped
+from reproduce.models.relational import RelationalReasoning
 
 __all__ = ["at_blank", "attention_over_attention", "attention_sum", "consensus", "relational"]
 
@@ -66,11 +65,10 @@ def relational(
     dropout: Share = 0.0,
 ) -> Outputs:
     """McR²: aggregate each candidate's mentions, compare all pairs, and infer."""
-    candidates = Aggregate(name="aggregate")(document, inputs["mentions"])
-    cloze = StateAt(name="cloze")(query, inputs["blank"])
-    candidates, cloze = dropped(candidates, dropout, "candidates"), dropped(cloze, dropout, "cloze")
-    comparisons = Compare(units, name="compare")(candidates, cloze)
-    scores, support = Infer(scale, name="infer")(comparisons, inputs["option_mask"])
+    reasoning = RelationalReasoning(units, scale, dropout, name="relational_reasoning")
+    scores, support = reasoning(
+        document, query, inputs["blank"], inputs["mentions"], inputs["option_mask"]
+    )
     return {"scores": scores, "support": support}
 
 

@@ -45,11 +45,11 @@ class ForwardLSTM(keras.layers.Layer):
             return self._fused(vectors, state)[0]
         return self.lstm(vectors, initial_state=state)[0]
 
-    def last_state(self, vectors: Tensor, real: Tensor) -> list[Tensor]:
+    def last_state(self, vectors: Tensor, token_mask: Tensor) -> list[Tensor]:
         """h and c after each row's last real token."""
         if not recurrent.tuned_path_applies():
-            return list(self.lstm(vectors, mask=real)[1:])
-        return [recurrent.state_at_end(states, real) for states in self._fused(vectors, None)]
+            return list(self.lstm(vectors, mask=token_mask)[1:])
+        return [recurrent.state_at_end(states, token_mask) for states in self._fused(vectors, None)]
 
     def _fused(self, vectors: Tensor, state: list[Tensor] | None) -> list[Tensor]:
         """Every step's h and c. `BlockLSTMV2` has Keras's order of gates, but a wrong gradient."""
@@ -87,11 +87,11 @@ class BiLSTM(keras.layers.Layer):
         for lstm in (self.ahead, self.back):
             lstm.build(vectors_shape)
 
-    def compute_output_spec(self, vectors: Tensor, real: Tensor, **_: Tensor) -> Tensor:
-        return keras.KerasTensor((*real.shape, 2 * self.ahead.units))
+    def compute_output_spec(self, vectors: Tensor, token_mask: Tensor, **_: Tensor) -> Tensor:
+        return keras.KerasTensor((*token_mask.shape, 2 * self.ahead.units))
 
-    def call(self, vectors: Tensor, real: Tensor, index: Tensor = None) -> Tensor:
+    def call(self, vectors: Tensor, token_mask: Tensor, index: Tensor = None) -> Tensor:
         if index is not None:
             vectors = ops.take(vectors, index, axis=0)
-        backward = mirrored(self.back(mirrored(vectors, real)), real)
+        backward = mirrored(self.back(mirrored(vectors, token_mask)), token_mask)
         return ops.concatenate([self.ahead(vectors), backward], axis=-1)

@@ -12,7 +12,7 @@ from keras import ops
 from reproduce.models import recurrent
 from reproduce.models.inputs import Tensor
 from reproduce.models.recurrent import BiGRU
-from reproduce.models.tools import NEVER, Shape, attend, dot, hide, masked_softmax, register
+from reproduce.models.tools import NEVER, Shape, attend, dot, masked, masked_softmax, register
 
 __all__ = ["BidirectionalMatching", "GatedAttention", "MatchingGRU", "SelfMatching"]
 
@@ -22,16 +22,16 @@ class BidirectionalMatching(keras.layers.Layer):
     """McR² equations 1 to 3: G = [p; o; p * o; p * q], of shape [batch, m, 4 * width]."""
 
     def call(
-        self, document: Tensor, query: Tensor, document_real: Tensor, query_real: Tensor
+        self, document: Tensor, query: Tensor, document_mask: Tensor, query_mask: Tensor
     ) -> Tensor:
-        return _joined(document, query, *_match(document, query, document_real, query_real))
+        return _joined(document, query, *_match(document, query, document_mask, query_mask))
 
 
-def _match(p: Tensor, u: Tensor, p_real: Tensor, u_real: Tensor) -> tuple[Tensor, Tensor]:
+def _match(p: Tensor, u: Tensor, p_mask: Tensor, u_mask: Tensor) -> tuple[Tensor, Tensor]:
     """Each document token's attention over the query, and the document's summary q."""
     alpha = dot(p, u)  # [batch, m, n]
-    eta = ops.max(hide(alpha, u_real[:, None, :]), axis=-1)  # equation 2
-    return masked_softmax(alpha, u_real), attend(eta[:, None, :], p, p_real)  # equation 3
+    eta = ops.max(masked(alpha, u_mask[:, None, :]), axis=-1)  # equation 2
+    return masked_softmax(alpha, u_mask), attend(eta[:, None, :], p, p_mask)  # equation 3
 
 
 def _joined(p: Tensor, u: Tensor, attention: Tensor, q: Tensor, *extra: Tensor) -> Tensor:
@@ -57,19 +57,19 @@ class MatchingGRU(BiGRU):
         self,
         document: Tensor,
         query: Tensor,
-        document_real: Tensor,
-        query_real: Tensor,
+        document_mask: Tensor,
+        query_mask: Tensor,
         features: Tensor = None,
     ) -> Tensor:
-        matched = (document, query, *_match(document, query, document_real, query_real))
+        matched = (document, query, *_match(document, query, document_mask, query_mask))
         if not recurrent.tuned_path_applies():
             extra = [] if features is None else [features]
-            return super().call(_joined(*matched, *extra), document_real)
+            return super().call(_joined(*matched, *extra), document_mask)
         from reproduce.models.fast_gru import bigru, matching
 
         project = matching.projection(*matched, features)
-        firsts = self._first_states(document_real, None)
-        states = bigru.projected_bigru(self._cells, project, None, document_real, firsts)
+        firsts = self._first_states(document_mask, None)
+        states = bigru.projected_bigru(self._cells, project, None, document_mask, firsts)
         return ops.concatenate(states, axis=-1)
 
 
@@ -90,12 +90,12 @@ class SelfMatching(keras.layers.Layer):
             width = 2 * (document_shape[-1] or 0)
             self.gate_kernel = self.add_weight(shape=(width, width), name="gate_kernel")
 
-    def call(self, document: Tensor, real: Tensor) -> Tensor:
+    def call(self, document: Tensor, token_mask: Tensor) -> Tensor:
         scores = dot(document, document)
         if self.mask_diagonal:
             steps = ops.arange(ops.shape(document)[1])
             scores = scores + ops.where(ops.equal(steps[:, None], steps[None, :]), NEVER / 2, 0.0)
-        joined = ops.concatenate([document, attend(scores, document, real)], axis=-1)
+        joined = ops.concatenate([document, attend(scores, document, token_mask)], axis=-1)
         return joined * ops.sigmoid(ops.matmul(joined, self.gate_kernel)) if self.gate else joined
 
 
@@ -106,5 +106,5 @@ class GatedAttention(keras.layers.Layer):
     With the query as `states` this is McR² equations 4 to 6; with the document, GA Reader's gate.
     """
 
-    def call(self, states: Tensor, other: Tensor, other_real: Tensor) -> Tensor:
-        return states * attend(dot(states, other), other, other_real)
+    def call(self, states: Tensor, other: Tensor, other_mask: Tensor) -> Tensor:
+        return states * attend(dot(states, other), other, other_mask)

@@ -50,7 +50,7 @@ class BiGRU(keras.layers.Layer):
 
     Call arguments:
         vectors: [batch, time, width]; or with `index`, a table [words, width].
-        real: [batch, time], true at real tokens. Each row has at least one.
+        token_mask: [batch, time], true at real tokens. Each row has at least one.
         index: optional [batch, time] rows of the table. Each word is then projected once.
         state: optional [batch, 2 * units], the forward and backward initial states.
 
@@ -68,42 +68,49 @@ class BiGRU(keras.layers.Layer):
         for gru in (self.forward_gru, self.backward_gru):
             gru.build((None, None, vectors_shape[-1]))
 
-    def compute_output_spec(self, vectors: Tensor, real: Tensor, **_: Tensor) -> Tensor:
-        return keras.KerasTensor((*real.shape, 2 * self.units))
+    def compute_output_spec(self, vectors: Tensor, token_mask: Tensor, **_: Tensor) -> Tensor:
+        return keras.KerasTensor((*token_mask.shape, 2 * self.units))
 
     def call(
-        self, vectors: Tensor, real: Tensor, index: Tensor = None, state: Tensor = None
+        self, vectors: Tensor, token_mask: Tensor, index: Tensor = None, state: Tensor = None
     ) -> Tensor:
         run = self._tuned if tuned_path_applies() else self._portable
-        return ops.concatenate(run(vectors, real, index, self._first_states(real, state)), axis=-1)
+        return ops.concatenate(
+            run(vectors, token_mask, index, self._first_states(token_mask, state)), axis=-1
+        )
 
     @property
     def _cells(self) -> list[keras.layers.GRUCell]:
         return [self.forward_gru.cell, self.backward_gru.cell]
 
-    def _first_states(self, real: Tensor, state: Tensor) -> list[Tensor]:
+    def _first_states(self, token_mask: Tensor, state: Tensor) -> list[Tensor]:
         """Each direction's, contiguous. PyTorch's cuDNN refuses a view, and Keras then falls back
         in silence to a loop in Python.
         """
         if state is None:
-            return [ops.zeros((ops.shape(real)[0], self.units)) for _ in range(2)]
+            return [ops.zeros((ops.shape(token_mask)[0], self.units)) for _ in range(2)]
         halves = ops.split(state, 2, axis=1)
         return [h.contiguous() for h in halves] if keras.backend.backend() == "torch" else halves
 
-    def _tuned(self, vectors: Tensor, real: Tensor, index: Tensor, states: Tensor) -> list[Tensor]:
+    def _tuned(
+        self, vectors: Tensor, token_mask: Tensor, index: Tensor, states: Tensor
+    ) -> list[Tensor]:
         from reproduce.models.fast_gru.bigru import bigru
 
-        return bigru(self._cells, vectors, index, real, states)
+        return bigru(self._cells, vectors, index, token_mask, states)
 
     def _portable(
-        self, vectors: Tensor, real: Tensor, index: Tensor, states: Tensor
+        self, vectors: Tensor, token_mask: Tensor, index: Tensor, states: Tensor
     ) -> list[Tensor]:
         """Reversing each row within its length makes a mask needless, so cuDNN can run both."""
         if index is not None:
             vectors = ops.take(vectors, index, axis=0)
         return [
             self.forward_gru(vectors, initial_state=[states[0]]),
-            mirrored(self.backward_gru(mirrored(vectors, real), initial_state=[states[1]]), real),
+            mirrored(
+                self.backward_gru(mirrored(vectors, token_mask), initial_state=[states[1]]),
+                token_mask,
+            ),
         ]
 
 
@@ -119,14 +126,14 @@ class StateAt(keras.layers.Layer):
 class FinalStates(keras.layers.Layer):
     """A Bi-GRU's forward state at the last real token, and its backward state at the first."""
 
-    def call(self, states: Tensor, real: Tensor) -> Tensor:
+    def call(self, states: Tensor, token_mask: Tensor) -> Tensor:
         forward, backward = ops.split(states, 2, axis=-1)
-        return ops.concatenate([state_at_end(forward, real), backward[:, 0]], axis=-1)
+        return ops.concatenate([state_at_end(forward, token_mask), backward[:, 0]], axis=-1)
 
 
-def state_at_end(states: Tensor, real: Tensor) -> Tensor:
+def state_at_end(states: Tensor, token_mask: Tensor) -> Tensor:
     """At each row's last real token."""
-    return state_at(states, lengths(real)[:, 0] - 1)
+    return state_at(states, lengths(token_mask)[:, 0] - 1)
 
 
 def state_at(states: Tensor, position: Tensor) -> Tensor:

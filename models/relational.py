@@ -6,9 +6,10 @@ import keras
 from keras import ops
 
 from reproduce.models.inputs import Tensor
-from reproduce.models.tools import Shape, hide, register
+from reproduce.models.recurrent import state_at
+from reproduce.models.tools import Shape, masked, register
 
-__all__ = ["Aggregate", "Compare", "Infer"]
+__all__ = ["Aggregate", "Compare", "Infer", "RelationalReasoning"]
 
 
 @register
@@ -64,7 +65,60 @@ class Infer(keras.layers.Layer):
     def build(self, comparisons_shape: Shape) -> None:
         self.kernel = self.add_weight(shape=(comparisons_shape[-1], 1), name="kernel")
 
-    def call(self, comparisons: Tensor, real: Tensor) -> tuple[Tensor, Tensor]:
+    def call(self, comparisons: Tensor, option_mask: Tensor) -> tuple[Tensor, Tensor]:
         support = ops.einsum("biju,uo->bijo", comparisons, self.scale * self.kernel)[..., 0]
-        support = ops.where(real[:, None, :], support, 0.0)
-        return ops.log_softmax(hide(ops.sum(support, axis=-1), real), axis=-1), support
+        support = ops.where(option_mask[:, None, :], support, 0.0)
+        return ops.log_softmax(masked(ops.sum(support, axis=-1), option_mask), axis=-1), support
+
+
+@register
+class RelationalReasoning(keras.layers.Layer):
+    """McR²'s head (equations 7 to 9): `Aggregate`, `Compare` and `Infer`, one after another.
+
+    Args:
+        units: The width of g, the network that compares two candidates.
+        scale: See `Infer`.
+        dropout: On the candidates' vectors and on the blank's.
+
+    Call arguments:
+        document: [batch, m, width], a state for each token.
+        query: [batch, n, width], likewise.
+        blank: [batch], the blank's position in the query.
+        mentions: [batch, k, m], true where a candidate stands in the document.
+        option_mask: [batch, k], true at real candidates.
+
+    Returns the log probabilities [batch, k], and the supporting scores [batch, k, k].
+    """
+
+    def __init__(
+        self, units: int = 256, scale: float = 0.05, dropout: float = 0.0, **kwargs: Any
+    ) -> None:
+        super().__init__(**kwargs)
+        self.aggregate = Aggregate(name="aggregate")
+        self.dropouts = [
+            keras.layers.Dropout(dropout, name=f"{name}_dropout")
+            for name in ("candidates", "cloze")
+            if dropout
+        ]
+        self.compare = Compare(units, name="compare")
+        self.infer = Infer(scale, name="infer")
+
+    def build(self, document_shape: Shape) -> None:
+        self.compare.build((None, None, document_shape[-1]))
+        self.infer.build((None, None, None, self.compare.units))
+
+    def call(
+        self,
+        document: Tensor,
+        query: Tensor,
+        blank: Tensor,
+        mentions: Tensor,
+        option_mask: Tensor,
+        training: bool = False,
+    ) -> tuple[Tensor, Tensor]:
+        candidates = self.aggregate(document, mentions)
+        cloze = state_at(query, blank)
+        if self.dropouts:
+            candidates = self.dropouts[0](candidates, training=training)
+            cloze = self.dropouts[1](cloze, training=training)
+        return self.infer(self.compare(candidates, cloze), option_mask)

@@ -7,9 +7,9 @@ from reproduce.models.inputs import Tensor
 from reproduce.models.tools import register
 
 
-def lengths(real: Tensor) -> Tensor:
+def lengths(token_mask: Tensor) -> Tensor:
     """[batch, 1]."""
-    return ops.sum(ops.cast(real, "int32"), axis=1, keepdims=True)
+    return ops.sum(ops.cast(token_mask, "int32"), axis=1, keepdims=True)
 
 
 def positions(count: Tensor) -> Tensor:
@@ -24,10 +24,10 @@ def at_positions(rows: Tensor, wanted: Tensor) -> Tensor:
     return ops.take(ops.reshape(rows, (-1, rows.shape[-1])), flat, axis=0)
 
 
-def mirrored(rows: Tensor, real: Tensor) -> Tensor:
+def mirrored(rows: Tensor, token_mask: Tensor) -> Tensor:
     """Each row reversed within its length."""
-    steps = positions(ops.shape(real)[1])
-    return at_positions(rows, ops.where(real, lengths(real) - 1 - steps, steps))
+    steps = positions(ops.shape(token_mask)[1])
+    return at_positions(rows, ops.where(token_mask, lengths(token_mask) - 1 - steps, steps))
 
 
 def shifted(rows: Tensor, offset: int) -> Tensor:
@@ -37,13 +37,16 @@ def shifted(rows: Tensor, offset: int) -> Tensor:
     return padded[:, after : after + ops.shape(rows)[1]]
 
 
-def joined(first: Tensor, first_real: Tensor, second: Tensor, second_real: Tensor) -> list[Tensor]:
+def joined(first: Tensor, first_mask: Tensor, second: Tensor, second_mask: Tensor) -> list[Tensor]:
     """One text after the other with no padding between them, and the mask of the whole."""
-    own, whole = lengths(first_real), lengths(first_real) + lengths(second_real)
+    own, whole = lengths(first_mask), lengths(first_mask) + lengths(second_mask)
     steps = positions(ops.max(whole))
     wanted = ops.where(steps < own, steps, steps - own + ops.shape(first)[1])
-    real = steps < whole
-    return [at_positions(ops.concatenate([first, second], 1), ops.where(real, wanted, 0)), real]
+    token_mask = steps < whole
+    return [
+        at_positions(ops.concatenate([first, second], 1), ops.where(token_mask, wanted, 0)),
+        token_mask,
+    ]
 
 
 @register
@@ -65,8 +68,10 @@ class Part(keras.layers.Layer):
     def compute_output_spec(self, states: Tensor, *_: Tensor) -> list[Tensor]:
         return [keras.KerasTensor(states.shape) for _ in range(2)]
 
-    def call(self, states: Tensor, first_real: Tensor, second_real: Tensor) -> list[Tensor]:
+    def call(self, states: Tensor, first_mask: Tensor, second_mask: Tensor) -> list[Tensor]:
         return [
-            at_positions(states, ops.where(real, start + positions(ops.shape(real)[1]), 0))
-            for real, start in ((first_real, 0), (second_real, lengths(first_real)))
+            at_positions(
+                states, ops.where(token_mask, start + positions(ops.shape(token_mask)[1]), 0)
+            )
+            for token_mask, start in ((first_mask, 0), (second_mask, lengths(first_mask)))
         ]

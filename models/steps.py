@@ -6,7 +6,7 @@ On TensorFlow each is traced once, with every length left open.
 import itertools
 from collections.abc import Callable, Collection, Sequence
 from concurrent.futures import ThreadPoolExecutor
-from typing import Any
+from typing import Any, Protocol
 
 import keras
 import numpy as np
@@ -17,15 +17,18 @@ from reproduce.datasets.features import Batch
 from reproduce.models import recurrent
 from reproduce.models.inputs import Tensor
 from reproduce.models.losses import Loss, total
-from reproduce.models.optimizers import Optimizer
 
 Spec = tuple[Sequence[int | None], str]  # a shape and a type
 _LEAST_HALF = 24  # questions; a GRU step costs little less with fewer
 
 
+class Optimises(Protocol):
+    def apply(self, gradients: Sequence[Tensor], rate: Tensor) -> None: ...
+
+
 def training_step(
     model: keras.Model,
-    optimiser: Optimizer,
+    optimiser: Optimises,
     loss: Loss | None = None,
     precision: str | None = None,
     compiled: bool | None = None,

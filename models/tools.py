@@ -15,16 +15,16 @@ def dropped(states: Tensor, rate: float, name: str) -> Tensor:
     return keras.layers.Dropout(rate, name=f"{name}_dropout")(states) if rate else states
 
 
-def hide(scores: Tensor, mask: Tensor) -> Tensor:
+def masked(scores: Tensor, mask: Tensor) -> Tensor:
     return ops.where(mask, scores, NEVER)
 
 
-def log_attention(scores: Tensor, real: Tensor) -> Tensor:
-    return ops.log_softmax(hide(scores, real), axis=-1)
+def log_attention(scores: Tensor, token_mask: Tensor) -> Tensor:
+    return ops.log_softmax(masked(scores, token_mask), axis=-1)
 
 
 def dot(left: Tensor, right: Tensor) -> Tensor:
-    """[batch, m, width] and [batch, n, width] to the [batch, m, n] dot products."""
+    """[batch, i, width] and [batch, j, width] to the [batch, i, j] dot products."""
     if keras.backend.backend() == "tensorflow":
         import tensorflow as tf
 
@@ -36,25 +36,25 @@ def dot(left: Tensor, right: Tensor) -> Tensor:
 
 
 def products(states: Tensor, key: Tensor) -> Tensor:
-    """[batch, n, width] and one key [batch, width] to the [batch, n] dot products."""
+    """[batch, j, width] and one key [batch, width] to the [batch, j] dot products."""
     return ops.matmul(states, key[:, :, None])[:, :, 0]
 
 
 def masked_softmax(scores: Tensor, mask: Tensor) -> Tensor:
-    """Over the last axis of `scores` [batch, m, n], where `mask` [batch, n] is true."""
-    return ops.softmax(scores + hide(0.0, mask)[:, None, :], axis=-1)
+    """Over the last axis of `scores` [batch, i, j], where `mask` [batch, j] is true."""
+    return ops.softmax(scores + masked(0.0, mask)[:, None, :], axis=-1)
 
 
 def attend(scores: Tensor, values: Tensor, mask: Tensor) -> Tensor:
-    """Average `values` [batch, n, width] by a masked softmax of `scores` [batch, m, n]."""
+    """Average `values` [batch, j, width] by a masked softmax of `scores` [batch, i, j]."""
     return ops.matmul(masked_softmax(scores, mask), values)
 
 
-def looked_at(states: Tensor, key: Tensor, real: Tensor) -> tuple[Tensor, Tensor]:
-    """One key [batch, width] attends over `states` [batch, n, width]. Returns the log attention
-    [batch, n], and the states' weighted mean [batch, width].
+def looked_at(states: Tensor, key: Tensor, token_mask: Tensor) -> tuple[Tensor, Tensor]:
+    """One key [batch, width] attends over `states` [batch, j, width]. Returns the log attention
+    [batch, j], and the states' weighted mean [batch, width].
     """
-    attention = log_attention(products(states, key), real)
+    attention = log_attention(products(states, key), token_mask)
     return attention, weighted(states, attention)
 
 

@@ -3,6 +3,7 @@
 What is public is what docs/python.md lists, and `__all__` here and in `reproduce.models`.
 """
 
+import time
 from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
@@ -18,6 +19,7 @@ if TYPE_CHECKING:
     from reproduce.tables.result import Cell
     from reproduce.tables.run import run_table
     from reproduce.training.keras_fit import batches
+    from reproduce.training.model import build_model
 
 __all__ = [
     "BatchQuestions",
@@ -29,12 +31,15 @@ __all__ = [
     "TextReader",
     "Vocabulary",
     "batches",
+    "build_model",
     "feature",
     "load_run",
     "read_questions",
     "run_table",
     "train",
 ]
+
+IMPORTED_AT = time.time()  # a file that is edited later may not be the code that runs
 
 # Imported on first use, so that `--help` starts at once.
 _HOMES = {
@@ -49,6 +54,7 @@ _HOMES = {
     "tables.result": ("Cell",),
     "tables.run": ("run_table",),
     "training.keras_fit": ("batches",),
+    "training.model": ("build_model",),
 }
 
 

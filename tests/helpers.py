@@ -13,7 +13,6 @@ import zipfile
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from importlib import metadata
 from pathlib import Path
-from types import SimpleNamespace
 from typing import NamedTuple
 
 import pytest
@@ -22,7 +21,6 @@ from reproduce.common.errors import InputError
 from reproduce.config.composer import Composer
 from reproduce.datasets.formats import jsonl
 from reproduce.datasets.recipes import generated
-from reproduce.readers.neural import NeuralReader
 from reproduce.runs import launch
 from reproduce.runs.execute import execute
 
@@ -76,19 +74,19 @@ def shell(commands):
 
 
 def in_process(patch):
-    def here(job, sweep):
+    def here(job, pool):
         try:
-            execute(job, sweep.stopping, bar=False)
+            execute(job, pool.stopping, bar=False)
         except (InputError, OSError, FloatingPointError) as error:
             return str(error)
 
     patch.setattr(launch, "run_in_process", here)
 
 
-def sweep_for(overrides):
+def pool_for(overrides):
     """How the launcher would share the machine among five runs."""
-    job = SimpleNamespace(kind=NeuralReader)
-    return launch._sweep(Path(), launch._config(Composer(), overrides)[0], [job] * 5)
+    launcher = Composer().config(overrides).hydra.launcher
+    return launch.pool_for(launcher, Path(), trains=True, most_at_once=5)
 
 
 def folders(root):

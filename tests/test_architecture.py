@@ -10,7 +10,7 @@ import pytest
 
 import reproduce
 from reproduce.cli.arguments import EXPERIMENTS, parsers
-from reproduce.config.yaml_files import CONF, group
+from reproduce.config.folders import CONF, group
 from tests.helpers import ROOT, environment, made_up, write_questions
 
 
@@ -40,8 +40,25 @@ def test_datasets_and_models_share_only_the_batch(folder, banned):
     assert not (ROOT / folder / "__init__.py").exists()
 
 
+# A package may import only from those after it.
+LAYERS = ["cli", "tables", "benchmark", "runs", "explain", "build", "training", "readers", "config"]
+LAYERS += ["models", "datasets", "common"]
+
+
+@pytest.mark.parametrize("package", LAYERS)
+def test_imports_point_one_way(package):
+    above = tuple(f"reproduce.{name}." for name in LAYERS[: LAYERS.index(package)])
+    assert not [name for name in imports_of(f"reproduce/{package}") if name.startswith(above)]
+
+
+def test_every_package_has_its_place():
+    packages = {path.parent.name for path in ROOT.glob("reproduce/*/*.py")}
+    assert packages == {*LAYERS, "conf"}
+
+
 def test_only_readers_and_training_know_a_kind_of_reader():
-    kinds = tuple(f"reproduce.readers.{name}." for name in ("neural", "bert", "counting"))
+    kinds = [f"reproduce.readers.{name}." for name in ("bert", "counting", "pretrained", "tagged")]
+    kinds = (*kinds, "reproduce.readers.neural.NeuralReader", "reproduce.training.kinds")
     for folder in ("runs", "tables", "cli", "explain", "config"):
         assert not [name for name in imports_of(f"reproduce/{folder}") if name.startswith(kinds)]
 

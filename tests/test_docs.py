@@ -69,9 +69,11 @@ def test_a_users_own_head_becomes_a_row_of_their_own_table(mine):
 
     refused = run("predict", Path("runs", cell["runs"][0]), "questions.jsonl")
     assert refused.status == 2 and "--import bilinear" in refused.err
-    write(head, head.read_text() + "# edited\n")
-    listed = run("heads", "--config-dir", "mine", "profile=smoke", "dry_run=true").out
-    assert "1 done, 1 to do" in listed
+    planning = ["heads", "--config-dir", "mine", "profile=smoke", "dry_run=true"]
+    write(head, head.read_text().replace("vector", "summary") + "# edited\n")
+    assert "2 done, 0 to do" in run(*planning).out
+    write(head, head.read_text().replace("matmul(mean,", "matmul(2 * mean,"))
+    assert "1 done, 1 to do" in run(*planning).out
 
 
 def test_the_python_examples(smoke, here):

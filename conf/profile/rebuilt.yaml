@@ -50,7 +50,16 @@ for_dataset:
               - Nathaniel Hawthorne - Twice Told Tales
               - Lewis Carroll - Alice's Adventures Under Ground
             compare_with: [CBTest/data/cbt_valid.txt, CBTest/data/cbt_test.txt]
-    training: &one_pass
+        all_blanks: &all_blanks
+          source: cbt
+          member: CBTest/data/cbt_valid.txt
+          followed_by: [CBTest/data/cbt_test.txt]
+          differs: every blank of the official validation and test books
+          build: &usual_words
+            recipe: english
+            kinds: [NE]
+            usage: {source: books, member: cbt-train-books}
+    training: &one_epoch
       epochs: 1
       learning_rate: 0.0015
       warmup: 100
@@ -68,15 +77,16 @@ for_dataset:
           member: CBTest/data/cbt_valid.txt
           questions: null
           differs: questions rebuilt from the official validation books
-          build:
-            <<: &nouns {recipe: english, kinds: [CN], usage: {source: books, member: cbt-train-books}}
-            sample: 2000
+          build: {<<: *usual_words, kinds: [CN], sample: 2000}
         test:
           member: CBTest/data/cbt_test.txt
           questions: null
           differs: questions rebuilt from the official test books
-          build: {<<: *nouns, sample: 2500}
-    training: *one_pass
+          build: {<<: *usual_words, kinds: [CN], sample: 2500}
+        all_blanks:
+          <<: *all_blanks
+          build: {<<: *usual_words, kinds: [CN]}
+    training: *one_epoch
 
 for_family:
   aoa:  # the same layers as the AS and CAS Readers, so that only the head differs

@@ -24,6 +24,15 @@ cmrc:
     cmrc2017/cloze.valid.doc_query: sha256:884f02e323fc2b73a8ae7fe0a829e649afff31aca762d23fea86be5036785733
     cmrc2017/cloze.valid.answer: sha256:66aca25dfbd8047f629ab505d301645a62551ced70ac664b93e8714bbb229ddd
   accepts: [cmrc2017*.*]
+cmrc2019:
+  megabytes: 2.5
+  urls:
+    - https://raw.githubusercontent.com/ymcui/cmrc2019/f3808ee33f74a59aaf78f8635e6d5177c49f7cc2/data/{name}
+  files:
+    cmrc2019/cmrc2019_dev.json: sha256:a6a24faa3ebd85ff2c514bc489cbf78bc95f65bfcf479c72714502b8a0a61ced
+    cmrc2019/cmrc2019_qualify.json: sha256:724878548d09878105255fcb01e63ea427409f05c55b5f6289b361440dfff79e
+    cmrc2019/cmrc2019_trial.json: sha256:849aacdee751afe766f2e610e58f5972a2575d4f91037ffa3db2cdc6c9b23d9f
+  accepts: [cmrc2019*.*]
 pd1998:
   megabytes: 2.9
   unpacked: 199801.txt

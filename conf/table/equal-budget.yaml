@@ -6,6 +6,7 @@ overrides: [model.family=equal]  # conf/part/equal.yaml
 columns:
   cbt_ne_valid: {label: NE valid, dataset: cbt_ne, split: valid}
   cbt_ne_test: {label: NE test, dataset: cbt_ne, split: test}
+  cbt_ne_all: {label: NE all blanks, dataset: cbt_ne, split: all_blanks, profiles: [rebuilt]}
 rows:
   as: {label: AS Reader, overrides: [model=as_reader]}
   cas_avg: {label: CAS Reader (avg), overrides: [model=cas_avg]}
@@ -55,7 +56,7 @@ profiles:
     overrides:
       epireader: [model.loss.ranking.weight=1]  # see docs/readers.md
     required: [cbt_ne_valid, cbt_ne_test]
-    short: {deep_lstm: {cbt_ne_valid: 34.75}, impatient: {cbt_ne_valid: 38.4}}
+    missed: [deep_lstm, impatient]
     at_least:
       as: &pointer {cbt_ne_valid: 66}
       cas_avg: *pointer

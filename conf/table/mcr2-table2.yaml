@@ -4,37 +4,39 @@ versus: mcr2
 columns:
   cbt_cn_valid: {label: CN valid, dataset: cbt_cn, split: valid}
   cbt_cn_test: {label: CN test, dataset: cbt_cn, split: test}
+  cbt_cn_all: {label: CN all blanks, dataset: cbt_cn, split: all_blanks, profiles: [rebuilt]}
   cbt_ne_valid: {label: NE valid, dataset: cbt_ne, split: valid}
   cbt_ne_test: {label: NE test, dataset: cbt_ne, split: test}
+  cbt_ne_all: {label: NE all blanks, dataset: cbt_ne, split: all_blanks, profiles: [rebuilt]}
 rows:
-  mcr2: {label: McR², overrides: [model=mcr2], paper: [75.55, 73.04, 79.65, 76.28]}
-  mcr2_no_mr: {label: McR² -mr, overrides: [model=mcr2_no_mr], paper: [74.45, 72.0, 78.55, 74.24]}
+  mcr2: {label: McR², overrides: [model=mcr2], paper: [75.55, 73.04, null, 79.65, 76.28, null]}
+  mcr2_no_mr: {label: McR² -mr, overrides: [model=mcr2_no_mr], paper: [74.45, 72.0, null, 78.55, 74.24, null]}
   mcr2_no_fus:
     label: McR² -fus
     overrides: [model=mcr2_no_fus]
     differs: -fus uses our reconstruction of DGR
-    paper: [74.65, 72.32, 78.40, 75.68]
+    paper: [74.65, 72.32, null, 78.40, 75.68, null]
   mcr2_update:
-    {label: McR² update, overrides: [model=mcr2_update], paper: [73.65, 70.28, 78.65, 74.36]}
+    {label: McR² update, overrides: [model=mcr2_update], paper: [73.65, 70.28, null, 78.65, 74.36, null]}
   mcr2_no_qe:
-    {label: McR² -qe-comm, overrides: [model=mcr2_no_qe], paper: [75.15, 72.16, 79.05, 75.48]}
+    {label: McR² -qe-comm, overrides: [model=mcr2_no_qe], paper: [75.15, 72.16, null, 79.05, 75.48, null]}
   mcr2_char:
     label: McR² with characters
     overrides: [model=mcr2_char]
     seeds: [1]
-    paper: [74.50, 72.52, 79.90, 75.96]
-  ga: {label: GA Reader, overrides: [model=ga], seeds: [1], paper: [74.4, 70.7, 78.5, 74.9]}
+    paper: [74.50, 72.52, null, 79.90, 75.96, null]
+  ga: {label: GA Reader, overrides: [model=ga], seeds: [1], paper: [74.4, 70.7, null, 78.5, 74.9, null]}
   dgr:
     label: DGR (reconstructed)
     overrides: [model=dgr]
     seeds: [1]
     differs: DGR is our reconstruction
-    paper: [73.8, 70.7, 77.9, 75.4]
+    paper: [73.8, 70.7, null, 77.9, 75.4, null]
 notes:
   - The paper's figures for the last three rows come from its Table 1.
 profiles:
   rebuilt:
-    # One width and one whole pass for every row.
+    # One width and one whole epoch for every row.
     overrides_on:
       cbt_ne: &ablation [model.encoder.hidden=64, training.learning_rate=0.003]
       cbt_cn: *ablation
@@ -46,12 +48,3 @@ profiles:
       mcr2_no_fus: *target
       mcr2_update: *target
       mcr2_no_qe: *target
-    short:
-      mcr2: {cbt_ne_valid: 76.2, cbt_ne_test: 70.86}
-      mcr2_no_mr: {cbt_ne_valid: 75.8, cbt_ne_test: 70.28}
-      mcr2_no_fus: {cbt_ne_test: 71.08}
-      mcr2_update: {cbt_ne_valid: 76.02, cbt_ne_test: 70.02}
-      mcr2_no_qe: {cbt_ne_valid: 75.7, cbt_ne_test: 69.58}
-      mcr2_char: {cbt_ne_valid: 76.4, cbt_ne_test: 70.76}
-      ga: {cbt_ne_valid: 70.25, cbt_ne_test: 67.56}
-      dgr: {cbt_ne_test: 70.68}

@@ -11,6 +11,3 @@ profiles:
     overrides:  # Table 2's runs
       mcr2_char: [model.encoder.hidden=64, training.learning_rate=0.003]
     required: [cbt_ne_valid, cbt_cn_valid]
-    short:
-      mcr2_char: {cbt_ne_valid: 76.4}
-      mcr2_bert: {cbt_ne_valid: 55.15}

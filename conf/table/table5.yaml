@@ -20,6 +20,16 @@ rows:
     label: CAS Reader (max)
     overrides: [model=cas_max]
     paper: [63.3, 65.4, 38.3, 32.0, null]
+  as_stories:
+    label: AS, then stories
+    start_from: as
+    overrides: [model=as_reader, +experiment=stories]
+    profiles: [rebuilt]
+  cas_avg_stories:
+    label: CAS (avg), then stories
+    start_from: cas_avg
+    overrides: [model=cas_avg, +experiment=stories]
+    profiles: [rebuilt]
   as_no_vectors:
     {label: "AS, no vectors", overrides: [model=as_reader], profiles: [rebuilt], seeds: [1]}
   cas_avg_no_vectors:
@@ -37,17 +47,20 @@ rows:
   cas_max_printed:
     {label: "max, as printed", overrides: [model=cas_max, model.head.reading=printed], seeds: [1]}
   frequency: {label: Most frequent word, overrides: [model=frequency]}
+  filtered_frequency: {label: "Most frequent word, filtered", overrides: [model=filtered_frequency]}
   random: {label: Random word, overrides: [model=random]}
 notes:
   - >-
     Equation 7 cannot give the paper's figures as printed. By default we merge the attentions and
     divide by their total, which makes sum the same model as avg: the two rows share their runs.
+  - The filtered baseline takes the most frequent word of two or more characters that is not in the query.
 profiles:
   rebuilt:
     notes:
       - >-
         The paper uses no pretrained vectors. Our readers have zh_core_web_md's, frozen, but for
         the two rows marked "no vectors".
+      - The two rows with stories go beyond the paper. They train the runs of AS and CAS further.
     overrides:
       as_no_vectors: &learned
         - model.embedding.vectors.spacy=null
@@ -60,15 +73,12 @@ profiles:
     at_least:
       as: &targets {pd_valid: 37, cmrc_valid: 30}
       cas_avg: *targets
+      as_stories: &stories {cmrc_valid: 40}
+      cas_avg_stories: *stories
   demo:
     seeds: [1]
-    rows: [as, cas_avg, cas_sum, cas_max, frequency, random]
+    rows: [as, cas_avg, cas_sum, cas_max, frequency, filtered_frequency, random]
     required: [pd_valid, pd_test]
-    short:  # a minute's training on short passages
-      as: {cft_human: 20.5}
-      cas_avg: {cft_human: 20.2}
-      cas_sum: {cft_human: 20.2}
-      cas_max: {cft_human: 18.9}
     at_least: {as: {pd_test: 20}, cas_avg: {pd_test: 20}}
   smoke:
     seeds: [1]

@@ -6,7 +6,7 @@ from dataclasses import replace
 from os import PathLike
 from pathlib import Path
 
-from reproduce.common import files
+from reproduce.common import archives, text_files
 from reproduce.common.errors import InputError, MissingData, at_line, unknown
 from reproduce.datasets.formats import cbt, cnn, jsonl, passages, pd, tables, tagged, wdw
 from reproduce.datasets.formats.faults import tolerated
@@ -48,16 +48,16 @@ class UnknownFormat(InputError):
 def detect(path: Path, reading: Reading) -> str:
     if reading.format and reading.format not in READERS:
         raise unknown("format", reading.format, READERS)
-    if files.is_folder(path):
+    if archives.is_folder(path):
         _require_question_files(path)
         return "cnn"
-    with files.open_binary(path) as stream:
+    with archives.open_binary(path) as stream:
         start = stream.read(8)
     if start.startswith(b"PAR1"):
         return "parquet"
     for what in (what for mark, what in _NOT_TEXT.items() if start.startswith(mark)):
         raise InputError(f"{path} is {what}.")
-    numbered = files.head(path, reading.encoding)
+    numbered = text_files.head(path, reading.encoding)
     if not numbered:
         raise InputError(f"{path} is empty")
     head = [text for _, text in numbered]
@@ -94,9 +94,9 @@ def _by_name(path: Path) -> str | None:
 
 
 def _require_question_files(folder: Path) -> None:
-    archive, member = files.split_archive(folder)
+    archive, member = archives.split_archive(folder)
     inside = []
-    for name, _ in files.members(archive) if member is not None else ():
+    for name, _ in archives.members(archive) if member is not None else ():
         if not member or name.startswith(f"{member}/"):
             if name.lower().endswith(cnn.SUFFIX):
                 return

@@ -6,7 +6,7 @@ from functools import partial
 from itertools import islice
 from pathlib import Path
 
-from reproduce.common import files
+from reproduce.common import archives, text_files
 from reproduce.common.errors import InputError, MissingData, at_line
 from reproduce.datasets.formats.reading import Reading
 from reproduce.datasets.question import Question
@@ -17,14 +17,14 @@ _NAMED = re.compile(r"@entity\d+(?=\s*:)")
 
 
 def read(path: Path, reading: Reading) -> Iterator[Question]:
-    if not files.is_folder(path):
-        yield from _one(path, files.read_text(path, reading.encoding), reading)
+    if not archives.is_folder(path):
+        yield from _one(path, text_files.read_text(path, reading.encoding), reading)
         return
     found = False
-    for file, content in files.walk(path, SUFFIX):
+    for file, content in archives.walk(path, SUFFIX):
         found = True
         try:
-            text = files.decode(file, content, reading.encoding)
+            text = text_files.decode(file, content, reading.encoding)
         except InputError as fault:
             reading.on_fault(fault)
         else:
@@ -60,7 +60,7 @@ def read_three_lines(path: Path, reading: Reading) -> Iterator[Question]:
             raise ValueError("expected a query, its answer @entityN, and a document, a line each")
         return Question(document, query, answer, sorted({answer, *ENTITY.findall(document)}))
 
-    lines = files.lines(path, reading.encoding)
+    lines = text_files.lines(path, reading.encoding)
     while three := list(islice(lines, 3)):
         if len(three) < 3:
             raise at_line(path, three[0][0], "the question that starts here is cut short")

@@ -6,7 +6,7 @@ from functools import partial
 from pathlib import Path
 from typing import Any
 
-from reproduce.common import files
+from reproduce.common import text_files
 from reproduce.common.errors import InputError, at_line
 from reproduce.datasets.formats.fields import Fields
 from reproduce.datasets.formats.reading import Reading
@@ -21,13 +21,13 @@ def read(path: Path, reading: Reading) -> Iterator[Question]:
     def parse(line: str) -> Question:
         return fields.question(_loaded(line))
 
-    for number, line in files.lines(path, reading.encoding):
+    for number, line in text_files.lines(path, reading.encoding):
         yield from reading.question(path, number, partial(parse, line))
 
 
 def read_array(path: Path, reading: Reading) -> Iterator[Question]:
     try:
-        rows = json.loads(files.read_text(path, reading.encoding))
+        rows = json.loads(text_files.read_text(path, reading.encoding))
     except json.JSONDecodeError as error:
         raise at_line(path, error.lineno, f"not JSON ({error.msg}, column {error.colno})") from None
     except RecursionError:
@@ -52,7 +52,7 @@ def read_lambada(path: Path, reading: Reading) -> Iterator[Question]:
         document = [word for sentence in before for word in sentence] or tokens[:-1]
         return Question(document, query, tokens[-1], id=row.get("id"))
 
-    for number, line in files.lines(path, reading.encoding):
+    for number, line in text_files.lines(path, reading.encoding):
         yield from reading.question(path, number, partial(parse, line))
 
 

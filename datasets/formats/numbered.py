@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterator
 from pathlib import Path
 
-from reproduce.common import files
+from reproduce.common import text_files
 from reproduce.common.errors import at_line
 from reproduce.datasets.formats.faults import OnFault
 from reproduce.datasets.question import MOST_CHARACTERS
@@ -21,7 +21,7 @@ def blocks(
     """Each question as (sentences, the query's line number, its label, its text)."""
     sentences: list[str] = []
     start, size, lost = 0, 0, False  # after a fault, reading goes on at the next line 1
-    for number, line in files.lines(path, encoding):
+    for number, line in text_files.lines(path, encoding):
         label, *rest = line.split(separator, 1)
         label, text = label.strip(), rest[0] if rest else ""
         if lost and label != "1":

@@ -6,7 +6,7 @@ from functools import partial
 from pathlib import Path
 from unicodedata import normalize
 
-from reproduce.common import files
+from reproduce.common import text_files
 from reproduce.common.errors import InputError
 from reproduce.datasets.formats.reading import Reading
 from reproduce.datasets.question import BLANK, MOST_CHARACTERS, Question
@@ -18,7 +18,7 @@ from reproduce.datasets.text.tokeniser import SPELLINGS, Tokeniser, blank_in, sp
 
 def read(path: Path, reading: Reading) -> Iterator[Question]:
     """The file is one passage with one blank, or one such passage for each group of lines."""
-    text = normalize("NFC", re.sub(r"\r\n?", "\n", files.read_text(path, reading.encoding)))
+    text = normalize("NFC", re.sub(r"\r\n?", "\n", text_files.read_text(path, reading.encoding)))
     if not blank_in(text):
         raise InputError(
             f"{path} is in no known format, and a raw passage needs a blank: {SPELLINGS}."

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 from pathlib import Path
 
-from reproduce.common import files
+from reproduce.common import text_files
 from reproduce.common.errors import InputError, MissingData, at_line
 from reproduce.datasets.formats.faults import OnFault
 from reproduce.datasets.formats.numbered import blocks
@@ -37,7 +37,7 @@ def read_cmrc(path: Path, reading: Reading) -> Iterator[Question]:
     """The answers come from the `.answer` file beside `path`, where there is one."""
     key = path.with_suffix(".answer")
     try:
-        pairs = (line.partition(BAR) for _, line in files.lines(key, reading.encoding))
+        pairs = (line.partition(BAR) for _, line in text_files.lines(key, reading.encoding))
         answers = {label.strip(): answer for label, _, answer in pairs}
     except MissingData:
         answers = None

@@ -6,7 +6,7 @@ from functools import partial
 from pathlib import Path
 from typing import Any
 
-from reproduce.common import files
+from reproduce.common import archives, text_files
 from reproduce.common.errors import InputError, at_line
 from reproduce.datasets.formats.fields import Fields, is_header
 from reproduce.datasets.formats.reading import Reading
@@ -26,7 +26,7 @@ def header_in(lines: list[str], columns: Mapping[str, str]) -> tuple[int, str] |
 
 
 def read(path: Path, reading: Reading) -> Iterator[Question]:
-    numbers, head = zip(*files.head(path, reading.encoding), strict=True)
+    numbers, head = zip(*text_files.head(path, reading.encoding), strict=True)
     at, delimiter = header_in(list(head), reading.columns) or (
         0,
         max(_DELIMITERS, key=head[0].count),
@@ -56,8 +56,8 @@ def read(path: Path, reading: Reading) -> Iterator[Question]:
 def _rows(
     path: Path, encoding: str, start: int, delimiter: str, quoted: bool
 ) -> Iterator[tuple[int, list[str]]]:
-    csv.field_size_limit(max(csv.field_size_limit(), files.LONGEST_LINE))
-    lines = (line for number, line in files.whole_lines(path, encoding) if number >= start)
+    csv.field_size_limit(max(csv.field_size_limit(), text_files.LONGEST_LINE))
+    lines = (line for number, line in text_files.whole_lines(path, encoding) if number >= start)
     quoting: Any = csv.QUOTE_MINIMAL if quoted else csv.QUOTE_NONE
     reader = csv.reader(
         lines, delimiter=delimiter, quoting=quoting, strict=True, skipinitialspace=True
@@ -84,7 +84,7 @@ def read_parquet(path: Path, reading: Reading) -> Iterator[Question]:
 
     fields = Fields(path, reading.columns)
     try:
-        with files.open_binary(path) as stream:
+        with archives.open_binary(path) as stream:
             rows = (
                 row for batch in ParquetFile(stream).iter_batches(256) for row in batch.to_pylist()
             )

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from pathlib import Path
 from unicodedata import normalize
 
-from reproduce.common import files
+from reproduce.common import text_files
 from reproduce.common.errors import at_line
 from reproduce.datasets.formats.reading import Reading
 from reproduce.datasets.question import Question
@@ -25,7 +25,7 @@ def looks_tagged(line: str) -> bool:
 
 def paragraphs(path: Path, encoding: str) -> Iterator[tuple[str, chinese.Tagged]]:
     """Each paragraph with its article's id, which is '' where the corpus has none."""
-    for number, line in files.lines(path, encoding):
+    for number, line in text_files.lines(path, encoding):
         article = _PARAGRAPH_ID.match(line)
         words = []
         for token in normalize("NFC", line[article.end() if article else 0 :]).split():

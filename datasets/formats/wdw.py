@@ -7,7 +7,7 @@ from functools import partial
 from pathlib import Path
 from xml.etree.ElementTree import Element, ParseError, XMLPullParser
 
-from reproduce.common import files
+from reproduce.common import text_files
 from reproduce.common.errors import InputError, at_line
 from reproduce.datasets.formats.reading import Reading
 from reproduce.datasets.question import BLANK, Question
@@ -20,10 +20,10 @@ def read(path: Path, reading: Reading) -> Iterator[Question]:
     parser: XMLPullParser[Element] = XMLPullParser(events=("end",))
     number = count = size = 0
     try:
-        for number, line in files.lines(path, reading.encoding):
-            if (size := size + len(line)) > files.LONGEST_LINE:
+        for number, line in text_files.lines(path, reading.encoding):
+            if (size := size + len(line)) > text_files.LONGEST_LINE:
                 raise at_line(
-                    path, number, f"no <mc> has ended in {files.LONGEST_LINE:,} characters"
+                    path, number, f"no <mc> has ended in {text_files.LONGEST_LINE:,} characters"
                 )
             # HTML's entities become text, so none that the file itself defines is expanded.
             parser.feed(_NAMED_ENTITY.sub(lambda m: html.escape(html.unescape(m[0])), line) + "\n")

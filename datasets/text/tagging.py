@@ -11,8 +11,9 @@ from itertools import islice
 from pathlib import Path
 from typing import Any
 
+from reproduce.common.digests import stamp
 from reproduce.common.errors import InputError, missing_extra
-from reproduce.common.files import stamp, write_text
+from reproduce.common.writing import write_text
 from reproduce.datasets.recipes.chinese import Tagged
 from reproduce.datasets.text import treebank
 from reproduce.datasets.text.languages import is_segmented

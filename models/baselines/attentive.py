@@ -19,9 +19,9 @@ from reproduce.models.tools import Shape, log_attention, register, weighted
 
 @register
 class AdditiveAttention(keras.layers.Layer):
-    """s = softmax(w · tanh(A D + B u)), for D [batch, n, width] and u [batch, width].
+    """s = softmax(w · tanh(A D + B u)), for D [batch, m, width] and u [batch, width].
 
-    Returns log s [batch, n], and r = Σ s D [batch, width].
+    Returns log s [batch, m], and r = Σ s D [batch, width].
     """
 
     def build(self, document_shape: Shape) -> None:
@@ -32,12 +32,14 @@ class AdditiveAttention(keras.layers.Layer):
     def compute_output_spec(self, document: Tensor, *_: Tensor) -> tuple[Tensor, Tensor]:
         return keras.KerasTensor((None, None)), keras.KerasTensor((None, document.shape[-1]))
 
-    def call(self, document: Tensor, u: Tensor, real: Tensor) -> tuple[Tensor, Tensor]:
-        s = self._attention(ops.matmul(document, self.A), ops.matmul(u, self.B), real)
+    def call(self, document: Tensor, u: Tensor, token_mask: Tensor) -> tuple[Tensor, Tensor]:
+        s = self._attention(ops.matmul(document, self.A), ops.matmul(u, self.B), token_mask)
         return s, weighted(document, s)
 
-    def _attention(self, keys: Tensor, asked: Tensor, real: Tensor) -> Tensor:
-        return log_attention(ops.matmul(ops.tanh(keys + asked[:, None, :]), self.w)[:, :, 0], real)
+    def _attention(self, keys: Tensor, asked: Tensor, token_mask: Tensor) -> Tensor:
+        return log_attention(
+            ops.matmul(ops.tanh(keys + asked[:, None, :]), self.w)[:, :, 0], token_mask
+        )
 
 
 @register
@@ -59,16 +61,16 @@ class ImpatientAttention(AdditiveAttention):
         self.first = self.add_weight((self.width,), "zeros", name="first")
 
     def call(  # type: ignore[override]
-        self, document: Tensor, query: Tensor, document_real: Tensor, query_real: Tensor
+        self, document: Tensor, query: Tensor, document_mask: Tensor, query_mask: Tensor
     ) -> tuple[Tensor, Tensor]:
         keys, asked = ops.matmul(document, self.A), ops.matmul(query, self.B)
 
         def reread(i: Tensor, before: tuple[Tensor, Tensor]) -> tuple[Tensor, Tensor]:
             r, scaled = before[1], self.scale * before[1]
-            s = self._attention(keys, asked[:, i] + ops.matmul(scaled, self.R), document_real)
+            s = self._attention(keys, asked[:, i] + ops.matmul(scaled, self.R), document_mask)
             after = weighted(document, s) + ops.tanh(ops.matmul(scaled, self.U))
-            real = query_real[:, i, None]
-            return ops.where(real, s, before[0]), ops.where(real, after, r)
+            token_mask = query_mask[:, i, None]
+            return ops.where(token_mask, s, before[0]), ops.where(token_mask, after, r)
 
         start = ops.zeros_like(document[:, :, 0]), ops.zeros_like(document[:, 0]) + self.first
         s, r = ops.fori_loop(0, ops.shape(query)[1], reread, start)

@@ -14,7 +14,7 @@ from reproduce.models.inputs import Inputs, Tensor
 from reproduce.models.losses import Tensors
 from reproduce.models.recurrent import BiGRU, state_at, state_at_end
 from reproduce.models.sequences import Join, Part, at_positions, positions, shifted
-from reproduce.models.tools import Shape, dot, dropped, hide, log_attention, looked_at, register
+from reproduce.models.tools import Shape, dot, dropped, log_attention, looked_at, masked, register
 
 _TAGS = (*TAGS, COUNTED, COUNTED, SPEAKERS)  # rows for each of `story_tags`
 
@@ -46,7 +46,7 @@ class Featured(keras.layers.Layer):
 @register
 class AroundBlank(keras.layers.Layer):
     """Each direction's state has a key half and a query half. u joins the forward query half
-    before the blank and the backward one after it. Returns log softmax(K · u) [batch, n].
+    before the blank and the backward one after it. Returns log softmax(K · u) [batch, m].
     """
 
     def call(
@@ -54,17 +54,17 @@ class AroundBlank(keras.layers.Layer):
         document: Tensor,
         query: Tensor,
         blank: Tensor,
-        document_real: Tensor,
-        query_real: Tensor,
+        document_mask: Tensor,
+        query_mask: Tensor,
     ) -> Tensor:
         key_ahead, ahead, key_back, _ = ops.split(document, 4, axis=-1)
         _, asked_ahead, _, asked_back = ops.split(
-            ops.where(query_real[:, :, None], query, 0.0), 4, -1
+            ops.where(query_mask[:, :, None], query, 0.0), 4, -1
         )
-        last = state_at_end(ahead, document_real)
+        last = state_at_end(ahead, document_mask)
         before = state_at(ops.concatenate([last[:, None], asked_ahead], axis=1), blank)
         u = ops.concatenate([before, state_at(asked_back, blank + 1)], axis=-1)
-        return looked_at(ops.concatenate([key_ahead, key_back], axis=-1), u, document_real)[0]
+        return looked_at(ops.concatenate([key_ahead, key_back], axis=-1), u, document_mask)[0]
 
 
 @register
@@ -101,9 +101,9 @@ def featured(
 ) -> tuple[Tensor, Tensor]:
     """One Bi-GRU of 2 * `hidden` each way reads the document, and goes on into the query."""
     document, query = embed()
-    words, real = Join(name="join")(document.tokens, document.mask, query.tokens, query.mask)
+    words, token_mask = Join(name="join")(document.tokens, document.mask, query.tokens, query.mask)
     x = Featured(name="featured")(words, *(inputs[f"story_{n}"] for n in ("names", "tags", "cues")))
-    states = BiGRU(2 * hidden, name="gru")(dropped(x, dropout, "text"), real)
+    states = BiGRU(2 * hidden, name="gru")(dropped(x, dropout, "text"), token_mask)
     of_document, of_query = Part(name="part")(states, document.mask, query.mask)
     return of_document, of_query
 
@@ -128,7 +128,9 @@ def _names_at(batch: Tensors, places: Tensor) -> Tensor:
 
 
 def _summed_cost(logs: Tensor, right: Tensor, places: Tensor) -> Tensor:
-    return -ops.sum(ops.where(places >= 0, ops.logsumexp(hide(logs, right), axis=-1), 0.0), axis=1)
+    return -ops.sum(
+        ops.where(places >= 0, ops.logsumexp(masked(logs, right), axis=-1), 0.0), axis=1
+    )
 
 
 def repeated_name(outputs: Tensors, batch: Tensors) -> Tensor:

@@ -23,23 +23,23 @@ class Delimited(keras.layers.Layer):
     def build(self, query_shape: Shape, **_: Any) -> None:
         self.delimiter = self.add_weight((query_shape[-1],), "random_uniform", name="delimiter")
 
-    def compute_output_spec(self, query: Tensor, query_real: Tensor, *_: Tensor) -> list[Tensor]:
-        return [keras.KerasTensor(one.shape, one.dtype) for one in (query, query_real)]
+    def compute_output_spec(self, query: Tensor, query_mask: Tensor, *_: Tensor) -> list[Tensor]:
+        return [keras.KerasTensor(one.shape, one.dtype) for one in (query, query_mask)]
 
     def call(
-        self, query: Tensor, query_real: Tensor, document: Tensor, document_real: Tensor
+        self, query: Tensor, query_mask: Tensor, document: Tensor, document_mask: Tensor
     ) -> list[Tensor]:
         delimiter = ops.zeros_like(query[:, :1]) + self.delimiter
-        asked, asked_real = joined(query, query_real, delimiter, query_real[:, :1])
-        return [joined(asked, asked_real, document, document_real)[0], asked_real]
+        asked, asked_mask = joined(query, query_mask, delimiter, query_mask[:, :1])
+        return [joined(asked, asked_mask, document, document_mask)[0], asked_mask]
 
 
 @register
 class LastState(keras.layers.Layer):
-    """[batch, n, width] to the state at each row's last real token."""
+    """[batch, m, width] to the state at each row's last real token."""
 
-    def call(self, states: Tensor, real: Tensor) -> Tensor:
-        return state_at_end(states, real)
+    def call(self, states: Tensor, token_mask: Tensor) -> Tensor:
+        return state_at_end(states, token_mask)
 
 
 def stacked(

@@ -12,7 +12,7 @@ from reproduce.models.inputs import Inputs, Tensor
 from reproduce.models.losses import Tensors, answer_loss
 from reproduce.models.recurrent import plain_gru, state_at
 from reproduce.models.sequences import positions, shifted
-from reproduce.models.tools import NEVER, Shape, dot, hide, log_attention, register
+from reproduce.models.tools import NEVER, Shape, dot, log_attention, masked, register
 
 _OFFSETS = (-1, 0, 1)  # the convolutions' width is three
 
@@ -60,17 +60,17 @@ class Reasoner(keras.layers.Layer):
         self,
         document: Tensor,
         query: Tensor,
-        document_real: Tensor,
-        query_real: Tensor,
+        document_mask: Tensor,
+        query_mask: Tensor,
         sentences: Tensor,
         blank: Tensor,
         mentions: Tensor,
     ) -> Tensor:
         mentions = ops.cast(mentions, "float32")
         words = ops.matmul(mentions, document) / ops.maximum(ops.sum(mentions, 2, keepdims=True), 1)
-        sentences = ops.where(document_real, sentences + 1, 0)
-        a = self._sentences(document, query, query_real, sentences, words)  # [batch, k, i, filters]
-        b = self._hypotheses(query, query_real, blank, words)[:, :, None, :]
+        sentences = ops.where(document_mask, sentences + 1, 0)
+        a = self._sentences(document, query, query_mask, sentences, words)  # [batch, k, i, filters]
+        b = self._hypotheses(query, query_mask, blank, words)[:, :, None, :]
         similarity = ops.sum(ops.matmul(a, self.R) * b, axis=-1, keepdims=True)
         x = ops.concatenate([similarity, a, b + ops.zeros_like(a)], axis=-1)
         batch, options, count = ops.shape(x)[:3]
@@ -79,10 +79,10 @@ class Reasoner(keras.layers.Layer):
         return ops.reshape(ops.matmul(last, self.out), (batch, options))
 
     def _sentences(
-        self, document: Tensor, query: Tensor, query_real: Tensor, sentences: Tensor, words: Tensor
+        self, document: Tensor, query: Tensor, query_mask: Tensor, sentences: Tensor, words: Tensor
     ) -> Tensor:
         """The convolution is linear, so the words' share of it is made once for all options."""
-        in_query = ops.max(hide(dot(document, query), query_real[:, None, :]), -1, keepdims=True)
+        in_query = ops.max(masked(dot(document, query), query_mask[:, None, :]), -1, keepdims=True)
         shared = ops.matmul(document, self.for_words) + in_query * self.for_matches[1]
         own = dot(document, words)[..., None] * self.for_matches[0]
         found = _convolved(shared[:, :, None, :] + own, sentences) + self.biases[0]
@@ -93,12 +93,14 @@ class Reasoner(keras.layers.Layer):
         most = ops.relu(ops.segment_max(flat, segments, batch * count))
         return ops.swapaxes(ops.reshape(most, (batch, count, options, self.filters))[:, 1:], 1, 2)
 
-    def _hypotheses(self, query: Tensor, real: Tensor, blank: Tensor, words: Tensor) -> Tensor:
+    def _hypotheses(
+        self, query: Tensor, token_mask: Tensor, blank: Tensor, words: Tensor
+    ) -> Tensor:
         asked, filling = (ops.matmul(one, self.for_hypothesis) for one in (query, words))
         is_blank = ops.equal(positions(ops.shape(query)[1]), blank[:, None])[:, :, None, None]
         filled = ops.where(is_blank, filling[:, None], asked[:, :, None])
-        found = _convolved(filled, ops.cast(real, "int32")) + self.biases[1]
-        return ops.relu(ops.max(hide(found, real[:, :, None, None]), axis=1))
+        found = _convolved(filled, ops.cast(token_mask, "int32")) + self.biases[1]
+        return ops.relu(ops.max(masked(found, token_mask[:, :, None, None]), axis=1))
 
 
 def _ranks(extracted: Tensor) -> Tensor:
@@ -160,6 +162,6 @@ def ranking(outputs: Tensors, batch: Tensors, margin: Amount = 0.04) -> Tensor:
     missed = ops.logical_not(ops.any(proposed & right, axis=1, keepdims=True))
     last = ops.max(ops.where(proposed, ranks, 0), axis=1, keepdims=True)
     wrong = proposed & ops.logical_not(right | (missed & ops.equal(ranks, last)))
-    pi = ops.softmax(hide(outputs["combined"], wrong | right), axis=1)
+    pi = ops.softmax(masked(outputs["combined"], wrong | right), axis=1)
     of_answer = ops.sum(ops.where(right, pi, 0.0), axis=1, keepdims=True)
     return ops.sum(ops.where(wrong, ops.relu(margin - of_answer + pi), 0.0), axis=1)

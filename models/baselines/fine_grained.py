@@ -12,7 +12,7 @@ from reproduce.models.embedding import FIRST_CHARACTERS, CharacterGRU, Embed, Te
 from reproduce.models.encoders import in_hops
 from reproduce.models.inputs import Inputs, Tensor
 from reproduce.models.sequences import lengths
-from reproduce.models.tools import Shape, dropped, hide, register
+from reproduce.models.tools import Shape, dropped, masked, register
 
 _CHARACTER_WIDTH = 32
 
@@ -45,7 +45,7 @@ class WordOrSpelling(keras.layers.Layer):
 class ElementwiseGate(keras.layers.Layer):
     """X_i = Σ_j softmax_j(w · I_ij + β same_ij) I_ij, where I_ij = tanh(D_i ⊙ Q_j).
 
-    With `query_term`, w' · Q_j joins the logit. `same` is [batch, n, m]. I is made for one question
+    With `query_term`, w' · Q_j joins the logit. `same` is [batch, m, n]. I is made for one question
     at a time, and made again for the gradient, so that a batch's is never held.
     """
 
@@ -62,12 +62,12 @@ class ElementwiseGate(keras.layers.Layer):
     def compute_output_spec(self, document: Tensor, *_: Tensor) -> Tensor:
         return keras.KerasTensor(document.shape)
 
-    def call(self, document: Tensor, query: Tensor, same: Tensor, query_real: Tensor) -> Tensor:
+    def call(self, document: Tensor, query: Tensor, same: Tensor, query_mask: Tensor) -> Tensor:
         prior = self.beta * ops.cast(same, "float32")
         if self.query_term:
             prior += ops.matmul(query, self.w_query)[:, None, :, 0]
-        prior, w = hide(prior, query_real[:, None, :]), ops.convert_to_tensor(self.w)
-        counts = lengths(query_real)[:, 0]
+        prior, w = masked(prior, query_mask[:, None, :]), ops.convert_to_tensor(self.w)
+        counts = lengths(query_mask)[:, 0]
 
         def one(given: Sequence[Tensor]) -> Tensor:
             d, q, logits, m = given

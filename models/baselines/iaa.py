@@ -20,7 +20,7 @@ def _dense(units: int, name: str, activation: str | None = None) -> keras.layers
 @register
 class AlternatingAttention(keras.layers.Layer):
     """Looks at the query and then the document `steps` times, and returns the last log attention
-    over the document [batch, n]. Its GRU's state is as wide as the encoder's.
+    over the document [batch, m]. Its GRU's state is as wide as the encoder's.
     """
 
     def __init__(self, steps: int, dropout: float, **kwargs: Any) -> None:
@@ -49,8 +49,8 @@ class AlternatingAttention(keras.layers.Layer):
         self,
         document: Tensor,
         query: Tensor,
-        document_real: Tensor,
-        query_real: Tensor,
+        document_mask: Tensor,
+        query_mask: Tensor,
         training: bool = False,
     ) -> Tensor:
         def dropped(*parts: Tensor) -> Tensor:
@@ -58,8 +58,8 @@ class AlternatingAttention(keras.layers.Layer):
 
         s = ops.zeros_like(document[:, 0])
         for step in range(1, self.steps + 1):
-            _, q = looked_at(query, self.A_q(dropped(s)), query_real)
-            attention, d = looked_at(document, self.A_d(dropped(s, q)), document_real)
+            _, q = looked_at(query, self.A_q(dropped(s)), query_mask)
+            attention, d = looked_at(document, self.A_d(dropped(s, q)), document_mask)
             if step < self.steps:
                 r_q, r_d = (gate(first(dropped(s, q, d, q * d))) for first, gate in self.gates)
                 s, _ = self.gru(ops.concatenate([r_q * q, r_d * d], axis=-1), [s])

@@ -13,7 +13,7 @@ from reproduce.models.inputs import Inputs, Tensor
 from reproduce.models.losses import Tensors
 from reproduce.models.recurrent import StateAt, state_at
 from reproduce.models.sequences import shifted
-from reproduce.models.tools import hide, log_attention, products, register
+from reproduce.models.tools import log_attention, masked, products, register
 
 _OFFSETS = range(-2, 3)
 
@@ -24,14 +24,14 @@ class Windows(keras.layers.Layer):
     [batch, time, 5 * width] to [batch, time, width]. Past either end stands zero.
     """
 
-    def call(self, vectors: Tensor, real: Tensor) -> Tensor:
-        tables = ops.split(ops.where(real[:, :, None], vectors, 0.0), len(_OFFSETS), axis=-1)
+    def call(self, vectors: Tensor, token_mask: Tensor) -> Tensor:
+        tables = ops.split(ops.where(token_mask[:, :, None], vectors, 0.0), len(_OFFSETS), axis=-1)
         return sum(map(shifted, tables, _OFFSETS))
 
 
 @register
 class MemoryAttention(keras.layers.Layer):
-    """log softmax(c · q + γ t) over the candidates' mentions [batch, n]. t is a memory's place
+    """log softmax(c · q + γ t) over the candidates' mentions [batch, m]. t is a memory's place
     among them, scaled to (0, 1].
     """
 
@@ -56,9 +56,9 @@ def windows(inputs: Inputs, embed: Embed, hidden: Count | None = None) -> tuple[
         raise InputError(f"MemNN's embedding is five tables, and {width} is no multiple of five.")
     maps = hidden and keras.layers.Dense(2 * hidden * len(_OFFSETS), use_bias=False, name="tables")
 
-    def read(vectors: Tensor, real: Tensor, index: Tensor = None) -> Tensor:
+    def read(vectors: Tensor, token_mask: Tensor, index: Tensor = None) -> Tensor:
         vectors = maps(vectors) if maps else vectors
-        return layer(vectors if index is None else ops.take(vectors, index, axis=0), real)
+        return layer(vectors if index is None else ops.take(vectors, index, axis=0), token_mask)
 
     return texts[0].read_by(read), texts[1].read_by(read)
 
@@ -75,6 +75,6 @@ def self_supervision(outputs: Tensors, batch: Tensors) -> Tensor:
     """
     scores = outputs["attention"]
     own = state_at(ops.cast(batch["mentions"], "float32"), batch["answer"]) > 0
-    target, rivals = ops.max(hide(scores, own), axis=1), hide(scores, ops.logical_not(own))
+    target, rivals = ops.max(masked(scores, own), axis=1), masked(scores, ops.logical_not(own))
     cost = ops.logsumexp(ops.concatenate([target[:, None], rivals], axis=1), axis=1) - target
     return ops.where(ops.max(rivals, axis=1) >= target, cost, 0.0)

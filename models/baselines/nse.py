@@ -20,7 +20,7 @@ def _uniform() -> keras.initializers.Initializer:
 class HypothesisTesting(keras.layers.Layer):
     """Rewrites the query's memory with what it finds in the document, `steps` times.
 
-    `q` and `d` [batch, width] start the loop. Returns log attention [batch, n]: the last step's
+    `q` and `d` [batch, width] start the loop. Returns log attention [batch, m]: the last step's
     with query gating, and with `adaptive` every step's, weighted by the chance to halt there.
     """
 
@@ -53,16 +53,16 @@ class HypothesisTesting(keras.layers.Layer):
         memory: Tensor,
         d: Tensor,
         q: Tensor,
-        document_real: Tensor,
-        query_real: Tensor,
+        document_mask: Tensor,
+        query_mask: Tensor,
     ) -> Tensor:
         reading = writing = [ops.zeros_like(q)] * 2
         going_on, halted = 0.0, []  # the first is a log probability
         for step in range(1, self.steps + 1):
             r, reading = self.read(ops.concatenate([q, d], axis=-1), reading)
             found = products(memory, r)  # the paper's l
-            q = weighted(memory, log_attention(found, query_real))
-            attention, d = looked_at(document, q, document_real)
+            q = weighted(memory, log_attention(found, query_mask))
+            attention, d = looked_at(document, q, document_mask)
             if step == self.steps:
                 break
             z = ops.sigmoid(found)[:, :, None]

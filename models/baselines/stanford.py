@@ -13,14 +13,14 @@ from reproduce.models.tools import Shape, looked_at, register
 
 @register
 class BilinearAttention(keras.layers.Layer):
-    """α = softmax(uᵀ W D). Returns log α [batch, n], and g = Σ α D [batch, width]."""
+    """α = softmax(uᵀ W D). Returns log α [batch, m], and g = Σ α D [batch, width]."""
 
     def build(self, document_shape: Shape) -> None:
         initializer = keras.initializers.RandomUniform(-0.01, 0.01)
         self.W = self.add_weight((document_shape[-1],) * 2, initializer, name="W")
 
-    def call(self, document: Tensor, u: Tensor, real: Tensor) -> tuple[Tensor, Tensor]:
-        return looked_at(document, keras.ops.matmul(u, self.W), real)
+    def call(self, document: Tensor, u: Tensor, token_mask: Tensor) -> tuple[Tensor, Tensor]:
+        return looked_at(document, keras.ops.matmul(u, self.W), token_mask)
 
 
 def stanford(inputs: Inputs, document: Tensor, query: Tensor, embed: Embed) -> Outputs:

@@ -50,7 +50,11 @@ def operand(tensor: Tensor) -> Tensor:
 
 
 def bigru(
-    cells: Sequence[Any], vectors: Tensor, index: Tensor, real: Tensor, firsts: Sequence[Tensor]
+    cells: Sequence[Any],
+    vectors: Tensor,
+    index: Tensor,
+    token_mask: Tensor,
+    firsts: Sequence[Tensor],
 ) -> list[Tensor]:
     """Each direction's states [batch, time, units], with the weights of two `GRUCell`s."""
     if index is None:
@@ -61,7 +65,7 @@ def bigru(
             used = tf.pad(used, [[0, -tf.size(used) % 256]])
         table = operand(tf.gather(vectors, used))
     return projected_bigru(
-        cells, lambda kernel: tf.matmul(table, operand(kernel)), places, real, firsts
+        cells, lambda kernel: tf.matmul(table, operand(kernel)), places, token_mask, firsts
     )
 
 
@@ -69,11 +73,13 @@ def projected_bigru(
     cells: Sequence[Any],
     project: Projection,
     places: Tensor,
-    real: Tensor,
+    token_mask: Tensor,
     firsts: Sequence[Tensor],
 ) -> list[Tensor]:
     """`places` gives each token's row of the projected table. Without it, each has its own."""
-    ahead, back = (_Direction(places, real, backwards, mode.get()) for backwards in (False, True))
+    ahead, back = (
+        _Direction(places, token_mask, backwards, mode.get()) for backwards in (False, True)
+    )
 
     @tf.custom_gradient
     def both(*tensors: Tensor) -> tuple[list[Tensor], Callable[..., list[Tensor]]]:
@@ -112,9 +118,9 @@ def _in_turn(tensors: Sequence[Tensor]) -> list[Tensor]:
 class _Direction:
     """One direction over one batch. Its indices are [stretch, step, batch], in reading order."""
 
-    def __init__(self, places: Tensor, real: Tensor, backwards: bool, mode: Mode) -> None:
+    def __init__(self, places: Tensor, token_mask: Tensor, backwards: bool, mode: Mode) -> None:
         self._mode, self._shares_rows = mode, places is not None
-        batch, steps = tf.unstack(tf.shape(real))
+        batch, steps = tf.unstack(tf.shape(token_mask))
         order = slice(None, None, -1 if backwards else 1)
 
         def in_stretches(tokens: Tensor) -> Tensor:
@@ -124,7 +130,7 @@ class _Direction:
             )
 
         tokens = tf.range(batch * steps)
-        self._real, self._tokens = in_stretches(real), in_stretches(tokens)
+        self._mask, self._tokens = in_stretches(token_mask), in_stretches(tokens)
         self._rows = in_stretches(places) if self._shares_rows else self._tokens
         self._counts = tf.minimum(STRETCH, tf.range(steps, 0, -STRETCH))
         # [batch, time]: each token's place in reading order.
@@ -142,7 +148,7 @@ class _Direction:
 
         def read(at: Tensor, h: Tensor, tapes: list[Tensor]) -> tuple[Tensor, ...]:
             inputs = tf.gather(table, self._rows[at])
-            h, *kept = forward(self._counts[at], inputs, self._real[at], weights, bias, h, keep)
+            h, *kept = forward(self._counts[at], inputs, self._mask[at], weights, bias, h, keep)
             tapes = [tape.write(at, value) for tape, value in zip(tapes, kept, strict=True)]
             return at + 1, tf.ensure_shape(h, first.shape), tapes
 
@@ -180,7 +186,7 @@ class _Direction:
         if not self._shares_rows:
             return tf.gather(_flat(d_inputs), tf.reshape(self._read_at, [-1]))
         # A frequent word's row sums many gradients, which bfloat16 would round away.
-        rows = tf.where(self._real, self._rows, -1)
+        rows = tf.where(self._mask, self._rows, -1)
         summed = tf.math.unsorted_segment_sum(
             tf.cast(d_inputs, tf.float32), rows, tf.shape(table)[0]
         )

@@ -25,7 +25,7 @@ def product(left: Tensor, right: Tensor, precision: Any, **transposed: bool) -> 
 def forward(
     count: Tensor,
     inputs: Tensor,
-    real: Tensor,
+    token_mask: Tensor,
     weights: Tensor,
     bias: Tensor,
     h: Tensor,
@@ -39,7 +39,7 @@ def forward(
     # Whatever can be done for the whole stretch is, so that XLA vectorises each step.
     x_z, x_r, x_n = tf.split(tf.cast(inputs, tf.float32) + bias[0], 3, axis=2)
     bias_z, bias_r, bias_n = tf.split(bias[1], 3)
-    x_z += bias_z + _HOLD * (1 - tf.cast(real, tf.float32))[:, :, None]
+    x_z += bias_z + _HOLD * (1 - tf.cast(token_mask, tf.float32))[:, :, None]
     x_r += bias_r
 
     def step(t: Tensor, before: Tensor) -> tuple[Tensor, Sequence[Tensor]]:

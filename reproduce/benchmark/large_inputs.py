@@ -14,7 +14,7 @@ from pathlib import Path
 
 import numpy as np
 
-from reproduce.common import files
+from reproduce.common import writing
 from reproduce.common.errors import missing_extra
 from reproduce.common.json_files import Json
 from reproduce.datasets.formats import tagged
@@ -115,7 +115,7 @@ def _build(folder: Path) -> Iterator[Json]:
     for count in (1900, 19_000):
         chosen = paragraphs[:: 19_000 // count]
         for at in range(0, count, 10):
-            files.write_text(folder / f"{count}/{at}.txt", "\n".join(chosen[at : at + 10]))
+            writing.write_text(folder / f"{count}/{at}.txt", "\n".join(chosen[at : at + 10]))
         label = f"{sum(map(len, chosen)):,} characters"
         yield _timed(label, "build", folder / str(count), "-o", folder / f"{count}.out")
 

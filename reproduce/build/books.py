@@ -9,7 +9,7 @@ from itertools import chain
 from pathlib import Path
 
 from reproduce.build.parallel import ordered_map
-from reproduce.common import files
+from reproduce.common import archives, text_files
 from reproduce.common.errors import MissingData
 from reproduce.common.progress import say, track
 from reproduce.config.schema import Recipe
@@ -74,10 +74,10 @@ def word_usage(path: Path) -> Counter[str]:
 
 def _books(path: Path, encoding: str) -> Iterator[Book]:
     if path.suffix == ".txt":
-        yield from english.books(path.name, files.read_text(path, encoding))
+        yield from english.books(path.name, text_files.read_text(path, encoding))
         return
-    found = list(files.walk(path, ".txt"))
+    found = list(archives.walk(path, ".txt"))
     if not found:
         raise MissingData(f"{path} holds no books")
-    held = (english.books(file.name, files.decode(file, raw, encoding)) for file, raw in found)
+    held = (english.books(file.name, text_files.decode(file, raw, encoding)) for file, raw in found)
     yield from sorted(chain.from_iterable(held), key=lambda book: english.title_key(book.title))

@@ -5,7 +5,7 @@ import random
 from collections.abc import Iterable, Sequence
 from pathlib import Path
 
-from reproduce.common import files
+from reproduce.common import archives, text_files
 from reproduce.common.errors import InputError
 from reproduce.common.progress import say
 from reproduce.datasets.text.languages import language_of
@@ -13,7 +13,7 @@ from reproduce.datasets.text.languages import language_of
 _SUFFIXES = (".txt", ".text", ".md", ".markdown", ".rst")
 
 
-def text_files(inputs: Iterable[Path], seed: int) -> list[Path]:
+def find_texts(inputs: Iterable[Path], seed: int) -> list[Path]:
     """The named files, and the text files under the named folders, in a seeded order."""
     found: list[Path] = []
     for path in inputs:
@@ -54,14 +54,16 @@ def _under(path: Path) -> Iterable[Path]:
 
 
 def _is_text(path: Path) -> bool:
-    plain = path.with_suffix("") if path.suffix.lower() in files.COMPRESSED else path
+    plain = path.with_suffix("") if path.suffix.lower() in archives.COMPRESSED else path
     return plain.suffix.lower() in _SUFFIXES
 
 
 def _language(path: Path, encoding: str) -> str | None:
     # Tags are Latin letters too, and say nothing of the language.
     words = (
-        w.partition("/")[0] for _, line in files.head(path, encoding)[:200] for w in line.split()
+        w.partition("/")[0]
+        for _, line in text_files.head(path, encoding)[:200]
+        for w in line.split()
     )
     text = " ".join(words)
     return language_of(text) if any(map(str.isalpha, text)) else None

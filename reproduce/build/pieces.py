@@ -12,7 +12,7 @@ from unicodedata import normalize
 
 import numpy as np
 
-from reproduce.common import files
+from reproduce.common import text_files
 from reproduce.datasets.formats import cbt, jsonl, pd, tagged
 from reproduce.datasets.question import Question
 from reproduce.datasets.recipes import chinese, english
@@ -53,10 +53,10 @@ class Passage:
 
 def pieces(path: Path, encoding: str, language: str) -> Iterator[Piece]:
     if language == "en":
-        for at, book in enumerate(english.books(path.name, files.read_text(path, encoding))):
+        for at, book in enumerate(english.books(path.name, text_files.read_text(path, encoding))):
             yield Piece(f"{path} {at}", book)
         return
-    lines = (normalize("NFC", line) for _, line in files.lines(path, encoding))
+    lines = (normalize("NFC", line) for _, line in text_files.lines(path, encoding))
     first = next(lines, "")
     if tagged.looks_tagged(first):
         for article, group in groupby(tagged.paragraphs(path, encoding), itemgetter(0)):

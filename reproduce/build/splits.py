@@ -13,7 +13,7 @@ from pathlib import Path
 import numpy as np
 
 from reproduce.build.pieces import Passage
-from reproduce.common import files
+from reproduce.common import writing
 from reproduce.common.progress import track
 from reproduce.datasets.token_store import Ints
 
@@ -52,7 +52,7 @@ def write(passages: Iterable[Passage], paths: Mapping[str, Path], share: float) 
         trained = np.unique(
             np.concatenate([p for p, s in zip(phrases, splits, strict=True) if s == "train"])
         )
-        scratch = {name: stack.enter_context(files.replacing(p)) for name, p in paths.items()}
+        scratch = {name: stack.enter_context(writing.replacing(p)) for name, p in paths.items()}
         out = {n: stack.enter_context(p.open("w", encoding="utf-8")) for n, p in scratch.items()}
         spool.seek(0)
         for split, size in zip(splits, sizes, strict=True):

@@ -30,6 +30,7 @@ _SETTINGS = """settings, written key=value (docs/commands.md has them all):
   dry_run=true                       list the runs, missing data and time; train nothing
   offline=true                       never download
   data_dir=... runs_dir=... results_dir=...
+  +experiment=NAME                   a set of overrides from experiment/NAME.yaml
   hydra/launcher=joblib              or submitit_slurm"""
 _PLACES = """settings, written key=value:
   profile=...   only this profile (default: each that has results)
@@ -54,7 +55,13 @@ def parsers(own_tables: Iterable[str] = ()) -> tuple[ArgumentParser, dict[str, A
 
     for name, summary in (dict.fromkeys(own_tables, "a table of your own") | EXPERIMENTS).items():
         command(name, "experiments:run", summary, _settings, _sweep)
-    command("list", "results:list_all", "the tables, your runs, and which data is present", _places)
+    command(
+        "list",
+        "results:list_all",
+        "the tables, your runs, and which data is present",
+        _places,
+        _json,
+    )
     command("train", "train:run", "train one reader, or with -m a sweep", _settings, _sweep, _train)
     command(
         "inspect",
@@ -130,7 +137,14 @@ def _places(parser: ArgumentParser) -> None:
 
 
 def _sweep(parser: ArgumentParser) -> None:
-    parser.add_argument("-m", "--multirun", action="store_true", help="sweep over listed values")
+    """Hydra's own flags."""
+    add = parser.add_argument
+    add("-m", "--multirun", action="store_true", help="sweep over listed values")
+    add("-c", "--cfg", choices=("job", "hydra", "all"), help="print the config, and run nothing")
+    add("--resolve", action="store_true", help="with --cfg: fill in each ${...}")
+    add("-p", "--package", help="with --cfg: only this part, such as model.head")
+    kinds = ("all", "config", "defaults", "defaults-tree", "plugins", "searchpath")
+    add("-i", "--info", nargs="?", const="all", choices=kinds, help="print how it was composed")
 
 
 def _json(parser: ArgumentParser) -> None:
@@ -204,7 +218,12 @@ def _explain(parser: ArgumentParser) -> None:
 
 def _check(parser: ArgumentParser) -> None:
     add = parser.add_argument
-    add("--against", metavar="DIR", type=Path, help="committed results (default: results)")
+    add(
+        "--against",
+        metavar="DIR",
+        type=Path,
+        help="results to compare with (default: results, as git has them)",
+    )
 
 
 def _benchmark(parser: ArgumentParser) -> None:

@@ -10,7 +10,7 @@ from tabulate import tabulate
 
 from reproduce.benchmark import contest, floor, large_inputs, plain, product, workload
 from reproduce.benchmark.workload import Workload
-from reproduce.cli.overrides import combinations
+from reproduce.cli.overrides import composing
 from reproduce.common.errors import unknown
 from reproduce.common.json_files import Json
 from reproduce.common.progress import say
@@ -28,7 +28,7 @@ def run(options: Namespace) -> int:
         measured = large_inputs.measure(options.large)
         print(json.dumps(measured, indent=1) if options.json else tabulate(measured, "keys"))
         return 0
-    composer, (overrides,) = combinations(options)
+    composer, overrides = composing(options)
     overrides = ["dataset=cbt_ne", *plain.WORDS_ALONE, *overrides]
     shared = composer.settings([o for o in overrides if not key_of(o).startswith("model.")])
     chosen = [shared.model.name] if "model" in map(key_of, overrides) else shared.rows

@@ -10,7 +10,7 @@ from reproduce.build import inputs, pieces, splits
 from reproduce.build.note import BUILD_NOTE, Note
 from reproduce.build.parallel import ordered_map
 from reproduce.build.pieces import Recipe
-from reproduce.common import files, json_files
+from reproduce.common import json_files, writing
 from reproduce.common.errors import InputError
 from reproduce.common.progress import say, track
 from reproduce.datasets.recipes import english
@@ -26,15 +26,15 @@ _NEEDS = {
 def run(options: Namespace) -> int:
     if not 0 <= options.held_out < 0.5:
         raise InputError("--held-out must be at least 0 and under 0.5.")
-    texts = inputs.text_files(options.inputs, options.seed)
+    texts = inputs.find_texts(options.inputs, options.seed)
     language, texts = inputs.in_one_language(texts, options.encoding, options.language)
     recipe, folder = _recipe(options, language), options.output
     paths = {name: folder / f"{name}.{recipe.format}" for name in splits.SPLITS}
     outputs = [folder / BUILD_NOTE, *paths.values()]
     for taken in filter(os.path.lexists, () if options.force else outputs):
         raise InputError(f"{taken} exists. Name another folder with -o, or add --force.")
-    files.require_writable(folder.absolute())
-    files.discard_scratch(folder, "|".join(re.escape(path.name) for path in outputs))
+    writing.require_writable(folder.absolute())
+    writing.discard_scratch(folder, "|".join(re.escape(path.name) for path in outputs))
     stream = (
         piece
         for path in track(texts, "Reading files", len(texts))

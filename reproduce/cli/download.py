@@ -3,7 +3,7 @@
 from argparse import Namespace
 from pathlib import Path
 
-from reproduce.cli.overrides import combinations
+from reproduce.cli.overrides import composing
 from reproduce.common.errors import MissingData, unknown
 from reproduce.config.overrides import key_of
 from reproduce.config.schema import Place, Settings
@@ -12,7 +12,7 @@ from reproduce.datasets import download, spacy_vectors
 
 def run(options: Namespace) -> int:
     """With `dataset=` or `datasets=[...]`, those alone, and the vectors of any `model=`."""
-    composer, (overrides,) = combinations(options)
+    composer, overrides = composing(options)
     shared, valid = composer.settings(overrides), set(composer.options("dataset")) - {"files"}
     named = shared.datasets or (
         [shared.dataset.name] if "dataset" in map(key_of, overrides) else []

@@ -8,7 +8,7 @@ import numpy as np
 
 from reproduce.build.note import built_files
 from reproduce.cli.opening import name_of, on_disk, opened, reading_of
-from reproduce.common import files, json_files
+from reproduce.common import json_files, writing
 from reproduce.common.errors import InputError
 from reproduce.common.progress import say
 from reproduce.datasets.statistics import inspect_file
@@ -48,7 +48,7 @@ def explain(options: Namespace) -> int:
         )
     if not printed and output.exists() and not output.is_file():
         raise InputError(f"-o {output} is not a plain file. -o - prints the page.")
-    if not printed and not options.force and files.is_someone_elses(output, MARK):
+    if not printed and not options.force and writing.is_someone_elses(output, MARK):
         raise InputError(f"{output} exists, and is no page of ours. Use another -o, or --force.")
     ((run, store),) = opened(options, [options.run])
     scorer = run.scorer(store, name_of(options.file), OUTPUTS)
@@ -57,14 +57,14 @@ def explain(options: Namespace) -> int:
         answered = store.rows["answer"] >= 0
         if not answered.any():
             raise InputError(f"--mistakes needs answers, and {name_of(options.file)} has none.")
-        chosen, kind = np.flatnonzero((scorer.score().credit < 1) & answered), "mistakes"
+        chosen, kind = np.flatnonzero((scorer.score().by_question < 1) & answered), "mistakes"
     shown = chosen[: options.limit]
     title = f"{run.info.reader.name} on {Path(name_of(options.file)).name}"
     html = page(scorer, shown, f"{title}: {len(shown):,} of {len(chosen):,} {kind}")
     if printed:
         print(html)
     else:
-        files.write_text(output, html)
+        writing.write_text(output, html)
         say(f"Showing {len(shown):,} of {len(chosen):,} {kind}; --limit sets how many.")
         print(output.absolute())
     return 0

@@ -10,66 +10,89 @@ from tabulate import tabulate
 
 from reproduce.common.errors import InputError, unknown
 from reproduce.common.json_files import Json
-from reproduce.config import yaml_files
+from reproduce.config.folders import CONF, config_folders, default_data_dir, group, read_yaml
 from reproduce.datasets import download
 from reproduce.runs.folder import SHIPPED
-from reproduce.runs.listing import listing
+from reproduce.runs.listing import in_a_line, listing
 from reproduce.tables import check as judge
 from reproduce.tables.check import FAIL, UNJUDGED, Finding
-from reproduce.tables.result import Result
+from reproduce.tables.committed import committed_table
 from reproduce.tables.spec import load_table
 from reproduce.tables.table_files import read_table, table_paths
 
 # The last is taken so that one set of overrides serves every command.
 _KEYS = ("profile", "results_dir", "data_dir", "overwrite", "runs_dir", "offline")
+_GROUPS = ("model", "dataset", "optimizer", "profile", "experiment")
 
 
 class _Places:
+    """The folders that a command reads."""
+
     def __init__(self, options: Namespace) -> None:
-        given = {}
-        for override in options.overrides:
-            key, equals, value = override.partition("=")
-            if key not in _KEYS or not equals:
-                raise unknown(f"setting for {options.command}", key, [f"{k}=" for k in _KEYS])
-            given[key] = value[1:-1] if value[:1] == value[-1:] in ("'", '"') else value
+        given = dict(_setting(override, options.command) for override in options.overrides)
         self.overwrite = given.get("overwrite", "").lower() == "true"
-        self.conf = yaml_files.folders(options.config_dir)
-        self.tables = yaml_files.group("table", self.conf)
-        self.data = Path(given.get("data_dir") or yaml_files.default_data_dir()).expanduser()
+        self.conf = config_folders(options.config_dir)
+        self.tables = group("table", self.conf)
+        self.data = Path(given.get("data_dir") or default_data_dir()).expanduser()
         self.runs = Path(given.get("runs_dir", "runs")).expanduser()
         self.results = Path(given.get("results_dir", "results")).expanduser()
         # The profile that was named, or else each that has a table.
         self.profiles = [found for found in sorted(self.results.glob("*/")) if table_paths(found)]
         if "profile" in given:
-            if given["profile"] not in (valid := yaml_files.group("profile", self.conf)):
-                raise unknown("profile", given["profile"], valid)
+            profiles = group("profile", self.conf)
+            if given["profile"] not in profiles:
+                raise unknown("profile", given["profile"], profiles)
             self.profiles = [self.results / given["profile"]]
 
 
+def _setting(override: str, command: str) -> tuple[str, str]:
+    key, equals, value = override.partition("=")
+    if key not in _KEYS or not equals:
+        raise unknown(f"setting for {command}", key, [f"{known}=" for known in _KEYS])
+    is_quoted = value[:1] in ("'", '"') and value.endswith(value[0])
+    return key, value[1:-1] if is_quoted else value
+
+
 def list_all(options: Namespace) -> int:
-    places, rows = _Places(options), []
+    places = _Places(options)
+    tables = []
     for name, path in places.tables.items():
         done = {folder.name: _done(folder / f"{name}.json") for folder in places.profiles}
-        rows.append({"experiment": name, **done, "title": yaml_files.read(path).get("title")})
-    print(tabulate(rows, "keys"), end="\n\n")
-    if runs := listing(places.runs):
-        print(f"Your runs, newest first:\n{tabulate(runs, 'keys', floatfmt='.2f')}", end="\n\n")
-    for group in ("model", "dataset", "optimizer", "profile"):
-        print(f"{group}: {', '.join(yaml_files.group(group, places.conf))}")
+        tables.append({"table": name, **done, "title": read_yaml(path).get("title")})
+    runs, data = listing(places.runs), _data_present(places.data)
+    if options.json:
+        everything = {"runs": runs, "tables": tables, "data": data}
+        print(json.dumps(everything, ensure_ascii=False, indent=1))
+        return 0
+    print(tabulate(tables, "keys"), end="\n\n")
+    if runs:
+        print("Your runs, newest first:")
+        print(tabulate(map(in_a_line, runs), "keys", floatfmt=".2f"), end="\n\n")
+    for name in _GROUPS:
+        print(f"{name}: {', '.join(group(name, places.conf))}")
     print(f"trained readers: {', '.join(sorted(path.name for path in SHIPPED.glob('*/')))}")
     print(f"\nData in {places.data}:")
-    files = yaml_files.group("sources", [yaml_files.CONF])
-    sources = yaml_files.read(files["published"]) | {"books": yaml_files.read(files["books"])}
-    del sources["defaults"]
-    for name, source in sources.items():
-        print(f"  {name:<12}{download.present(download.Source(**source), places.data) or 'absent'}")
+    for name, file in data.items():
+        print(f"  {name:<12}{file or 'absent'}")
     return 0
+
+
+def _data_present(data_dir: Path) -> dict[str, str | None]:
+    files = group("sources", [CONF])
+    sources = read_yaml(files["published"]) | {"books": read_yaml(files["books"])}
+    del sources["defaults"]
+    return {
+        name: download.present(download.Source(**one), data_dir) for name, one in sources.items()
+    }
 
 
 def _done(path: Path) -> str:
     if not path.exists():
         return "-"
-    states = Counter(cell.status for cell in read_table(path).cells)
+    try:
+        states = Counter(cell.status for cell in read_table(path).cells)
+    except InputError:
+        return "(damaged)"
     return f"{states['measured']} of {states.total() - states['quoted']} cells"
 
 
@@ -84,21 +107,20 @@ def report(options: Namespace) -> int:
 
 
 def check(options: Namespace) -> int:
-    places = _Places(options)
-    against = options.against or Path("results")
-    if options.against and not any(table_paths(against / f.name) for f in places.profiles):
+    places, against = _Places(options), options.against
+    if against and not any(table_paths(against / folder.name) for folder in places.profiles):
         raise InputError(f"--against {against}: it holds no table of the profiles checked.")
     found: list[Json] = []
     for folder in places.profiles:
+        written = [path.stem for path in table_paths(folder)]
         required = [name for name, path in places.tables.items() if _requires(path, folder.name)]
-        for name in dict.fromkeys([*(path.stem for path in table_paths(folder)), *required]):
-            file = f"{name}.json"
-            for finding in _findings(folder / file, against / folder.name / file, places):
+        for name in dict.fromkeys([*written, *required]):
+            for finding in _findings(folder / f"{name}.json", against, places):
                 found.append({"profile": folder.name, "table": name, **asdict(finding)})
     if all(finding["verdict"] == UNJUDGED for finding in found):
         nothing = Finding(FAIL, f"{places.results} holds no figure that can be judged")
         found.append({"profile": None, "table": None, **asdict(nothing)})
-    counts = {verdict: sum(f["verdict"] == verdict for f in found) for verdict in judge.VERDICTS}
+    counts = dict.fromkeys(judge.VERDICTS, 0) | Counter(finding["verdict"] for finding in found)
     if options.json:
         print(json.dumps({"findings": found, "counts": counts}, ensure_ascii=False, indent=1))
     else:
@@ -108,24 +130,24 @@ def check(options: Namespace) -> int:
 
 
 def _line(finding: Json) -> str:
-    table = finding["table"] and "{profile}/{table}".format(**finding)
-    subject = " ".join(filter(None, [table, finding["row"], finding["column"]]))
-    return f"{finding['verdict']:<9}{subject}{': ' * bool(subject)}{finding['why']}"
+    verdict = f"{finding['verdict']:<9}"
+    if not finding["table"]:
+        return verdict + finding["why"]
+    names = [f"{finding['profile']}/{finding['table']}", finding["row"], finding["column"]]
+    return f"{verdict}{' '.join(filter(None, names))}: {finding['why']}"
 
 
 def _requires(table: Path, profile: str) -> bool:
-    return "required" in yaml_files.read(table).get("profiles", {}).get(profile, {})
+    return "required" in read_yaml(table).get("profiles", {}).get(profile, {})
 
 
-def _findings(path: Path, committed: Path, places: _Places) -> list[Finding]:
+def _findings(path: Path, against: Path | None, places: _Places) -> list[Finding]:
     if not path.exists():
         return [Finding(FAIL, "required, but missing")]
     spec = load_table(path.stem, places.conf) if path.stem in places.tables else None
     try:
-        before: Result | None = None
-        if committed.exists() and not committed.samefile(path):
-            before = read_table(committed)
-        return list(judge.findings(read_table(path), path.parent, spec, before))
+        committed = committed_table(path, against)
+        return list(judge.findings(read_table(path), path.parent, spec, committed))
     except InputError as error:
         return [Finding(FAIL, str(error))]
     except (AssertionError, KeyError, TypeError, ValueError) as error:

@@ -24,7 +24,7 @@ def evaluate(options: Namespace) -> int:
     where = name_of(options.file)
     questions = run.scorer(store, where).questions
     parted = {name: SLICES[name](questions, run.reader) for name in options.by}
-    credit = run.scores(store, where).credit.astype(float)
+    credit = run.scores(store, where).by_question.astype(float)
     whole = _accuracy(credit, store.passages)
     slices = [
         {"by": name, "slice": label, **_accuracy(credit[some], store.passages[some])}
@@ -48,7 +48,7 @@ def compare(options: Namespace) -> int:
     every, names = opened(options, options.runs), [*map(name_of_run, options.runs)]
     passages = every[0][1].passages
     credits = [
-        run.scores(store, name_of(options.file)).credit.astype(float) for run, store in every
+        run.scores(store, name_of(options.file)).by_question.astype(float) for run, store in every
     ]
     right = np.array(credits) == 1
     alone = (right & (right.sum(axis=0) == 1)).sum(axis=1).tolist()

@@ -1,70 +1,62 @@
 """`train`: one run, or a sweep that ends with a summary ranked on validation."""
 
-import hashlib
 from argparse import Namespace
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
+from functools import partial
 
-from tabulate import tabulate
-
-from reproduce.cli.overrides import combinations
-from reproduce.common.progress import say
+from reproduce.cli import sweep_report
+from reproduce.cli.overrides import asks_to_show, composing, show
+from reproduce.common.json_files import Json
 from reproduce.config.overrides import written
+from reproduce.config.sweeps import sweep_of
 from reproduce.datasets.formats.fields import mapped
 from reproduce.runs import forecast, plan
 from reproduce.runs.data import Data
-from reproduce.runs.execute import own_record
-from reproduce.runs.job import Job
+from reproduce.runs.further import like_its_start
 from reproduce.runs.launch import launch
+from reproduce.runs.search import search
 from reproduce.runs.train import own_files, planned
 
 
 def run(options: Namespace) -> int:
-    composer, sweep = combinations(options)
-    paths = {name: path for name in ("train", "valid", "test") if (path := getattr(options, name))}
-    start = [written("init_from", options.init_from)] if options.init_from else []
-    start += [written("dataset.segmenter", options.segmenter)] if options.segmenter else []
+    composer, overrides = composing(options)
+    complete = partial(_with_options, options)
+    if asks_to_show(options):
+        return show(options, composer, like_its_start(composer, complete(overrides)))
+    sweep = sweep_of(composer, overrides, options.multirun)
+    if sweep.searches:
+        jobs, failures = search(composer, sweep.points[0], overrides, complete)
+    else:
+        points, data = [complete(point) for point in sweep.points], Data()
+        jobs, awaited = planned(composer, points, data)
+        if awaited or jobs[0].settings.dry_run:
+            print(forecast.listing(jobs, plan.pending(jobs, need_weights=True), awaited))
+            return 0
+        failures = launch(plan.ready(jobs, data, need_weights=True), composer, points[0])
+    sweep_report.print_runs(jobs, failures)
+    if len(jobs) > 1:
+        sweep_report.print_settings(jobs, failures)
+    elif not failures:
+        print(jobs[0].folder)
+    return 1 if failures else 0
+
+
+def _with_options(options: Namespace, given: Sequence[str]) -> list[str]:
+    """The overrides that the ordinary options stand for, and then those that were given."""
+    files = {"train": options.train, "valid": options.valid, "test": options.test}
+    paths = {name: path for name, path in files.items() if path}
+    overrides = own_files(paths, given, _how_to_read(options))
+    if options.init_from:
+        overrides.append(written("init_from", options.init_from))
+    if options.segmenter:
+        overrides.append(written("dataset.segmenter", options.segmenter))
+    return [*overrides, *given]
+
+
+def _how_to_read(options: Namespace) -> Json:
     how = {
         "encoding": options.encoding,
         "format": options.format,
         "columns": mapped(options.column),
     }
-    how = {key: value for key, value in how.items() if value and value != "utf-8"}
-    sweep = [[*own_files(paths, given, how), *start, *given] for given in sweep]
-    data = Data()
-    jobs, awaited = planned(composer, sweep, data)
-    if awaited or jobs[0].settings.dry_run:
-        print(forecast.listing(jobs, plan.pending(jobs, need_weights=True), awaited))
-        return 0
-    failures = launch(plan.ready(jobs, data, need_weights=True), composer, sweep[0])
-    print(ranking(jobs, failures))
-    if len(jobs) == 1 and not failures:
-        print(jobs[0].folder)
-    elif len(jobs) > 1:
-        draw_curves(jobs)
-    return 1 if failures else 0
-
-
-def draw_curves(jobs: Sequence[Job]) -> None:
-    from reproduce.tables.plots import curves
-
-    found = [(job.label, own_record(job) or job.records.find(job.id)) for job in jobs]
-    name = hashlib.sha256(" ".join(job.id for job in jobs).encode()).hexdigest()[:12]
-    path = jobs[0].folder.parent / "curves" / f"{name}.png"
-    if curves([(label, record) for label, record in found if record], path):
-        say(f"Learning curves: {path}")
-
-
-def ranking(jobs: Sequence[Job], failures: Mapping[str, str]) -> str:
-    """The runs, best on validation first. A score beside a folder is that of its weights."""
-    rows = []
-    for job in jobs:
-        row: dict[str, object] = {"run": job.label}
-        if job.id in failures:
-            rows.append(row | {"folder": f"failed: {failures[job.id]}"})
-            continue
-        own = own_record(job)
-        sets = (own or job.records.read(job.id)).sets
-        row |= {n: sets[p.digest].accuracy for n, p in job.scored.items() if p.digest in sets}
-        rows.append(row | {"folder": job.folder if own else "(made elsewhere)"})
-    rows.sort(key=lambda row: -float(str(row.get("valid", -1))))
-    return tabulate(rows, headers="keys", floatfmt=".2f")
+    return {key: value for key, value in how.items() if value and value != "utf-8"}

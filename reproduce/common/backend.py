@@ -111,7 +111,7 @@ def use_precision(wanted: str | None) -> str:
 
 
 def _use_tf32(backend: str, wanted: bool) -> bool:
-    """Whether the card rounds the operands of its GRUs' products. Ampere and later ones can."""
+    """Whether the GPU rounds the operands of its GRUs' products. Ampere and later ones can."""
     if backend == "torch":
         import torch
 

@@ -15,7 +15,8 @@ class MissingData(InputError):
 
 def at_line(path: Path, line: int | str, problem: str) -> InputError:
     """A file without lines says `row 3` or `item 3`."""
-    return InputError(f"{path}, {'line ' * isinstance(line, int)}{line}: {problem}")
+    place = f"line {line}" if isinstance(line, int) else line
+    return InputError(f"{path}, {place}: {problem}")
 
 
 def missing_extra(what: str, extra: str) -> MissingData:
@@ -26,7 +27,10 @@ def missing_extra(what: str, extra: str) -> MissingData:
 def unknown(kind: str, name: str, valid: Iterable[str]) -> InputError:
     """Refuse `name`, and point at the nearest valid one."""
     names = sorted(valid)
-    nearest = get_close_matches(name, names, n=1, cutoff=0)
-    hint = f" Did you mean '{nearest[0]}'?" if nearest else ""
     listing = f" Choose from: {', '.join(names)}." if 0 < len(names) <= 25 else ""
-    return InputError(f"Unknown {kind} '{name}'.{hint}{listing}")
+    return InputError(f"Unknown {kind} '{name}'.{suggestion(name, names)}{listing}")
+
+
+def suggestion(name: str, valid: Iterable[str]) -> str:
+    nearest = get_close_matches(name, sorted(valid), n=1, cutoff=0)
+    return f" Did you mean '{nearest[0]}'?" if nearest else ""

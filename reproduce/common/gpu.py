@@ -1,4 +1,4 @@
-"""Which cards the machine has, and why the backend does not use them, if it does not."""
+"""Which GPUs the machine has, and why the backend does not use them, if it does not."""
 
 import os
 import re
@@ -9,7 +9,7 @@ from functools import cache
 from importlib import metadata
 
 _INSTALL = 'run `pip install ".[gpu]"` in a clone'
-# Each exits with 0 if it has a card. A process of its own lets the library speak freely.
+# Each exits with 0 if it has a GPU. A process of its own lets the library speak freely.
 _PROBES = {
     "tensorflow": "import tensorflow as tf; exit(not tf.config.list_physical_devices('GPU'))",
     "torch": "import torch; torch.cuda.init()",
@@ -17,22 +17,22 @@ _PROBES = {
 _COMPLAINT = re.compile(r"^(?:[WE]\d{4} .*?\] |\S+ \S+: [WE] .*?\] |\w*Error: )(.+)", re.MULTILINE)
 
 
-def cards() -> list[str]:
-    """The NVIDIA cards that this process may use, as CUDA_VISIBLE_DEVICES would name them."""
+def visible() -> list[str]:
+    """The NVIDIA GPUs that this process may use, as CUDA_VISIBLE_DEVICES would name them."""
     if (visible := os.environ.get("CUDA_VISIBLE_DEVICES")) is not None:
-        return [card for card in visible.split(",") if card not in ("", "-1")]
+        return [GPU for GPU in visible.split(",") if GPU not in ("", "-1")]
     return _ask_driver("uuid")
 
 
 def why_unused() -> str | None:
-    """Names the card, the cause and the cure. None if the backend can use a card, or has none."""
-    if not cards():
+    """Names the GPU, the cause and the cure. None if the backend can use a GPU, or has none."""
+    if not visible():
         return None
     backend = os.environ.get("KERAS_BACKEND", "tensorflow")
     complaint = _probe(backend) if backend in _PROBES else None
     if complaint is None:
         return None
-    names = ", ".join(dict.fromkeys(_ask_driver("name"))) or f"card {','.join(cards())}"
+    names = ", ".join(dict.fromkeys(_ask_driver("name"))) or f"GPU {','.join(visible())}"
     return f"The GPU ({names}) is not used, so training is on the CPU. {_cause(backend, complaint)}"
 
 
@@ -46,7 +46,7 @@ def _ask_driver(field: str) -> list[str]:
 
 @cache
 def _probe(backend: str) -> str | None:
-    """None if the backend gets a card, and else its last complaint."""
+    """None if the backend gets a GPU, and else its last complaint."""
     done = subprocess.run(
         [sys.executable, "-c", _PROBES[backend]],
         env=os.environ | {"TF_CPP_MIN_LOG_LEVEL": "0"},
@@ -54,7 +54,7 @@ def _probe(backend: str) -> str | None:
         text=True,
         errors="replace",
     )
-    return ["no card was found", *_COMPLAINT.findall(done.stderr)][-1] if done.returncode else None
+    return ["no GPU was found", *_COMPLAINT.findall(done.stderr)][-1] if done.returncode else None
 
 
 def _cause(backend: str, complaint: str) -> str:

@@ -8,10 +8,10 @@ from typing import Any, TypeVar
 import msgspec
 
 from reproduce.common.errors import InputError
-from reproduce.common.files import write_text
+from reproduce.common.writing import write_text
 
 # A released version must stay readable, and keeps a sample in tests/stored.
-VERSIONS = {"run": 2, "record": 2, "set": 1, "table": 1, "build": 1}
+VERSIONS = {"run": 3, "record": 3, "start": 1, "set": 1, "table": 2, "build": 1}
 Json = dict[str, Any]
 T = TypeVar("T")
 
@@ -19,11 +19,17 @@ T = TypeVar("T")
 def plain(value: Any) -> Any:
     """Dataclasses as JSON data. A field that defaults to None is left out while it is None."""
     if is_dataclass(value):
-        pairs = ((field, getattr(value, field.name)) for field in fields(value))
-        return {f.name: plain(v) for f, v in pairs if v is not None or f.default is not None}
+        content = {}
+        for field in fields(value):
+            item = getattr(value, field.name)
+            if item is not None or field.default is not None:
+                content[field.name] = plain(item)
+        return content
     if isinstance(value, dict):
         return {key: plain(item) for key, item in value.items()}
-    return list(map(plain, value)) if isinstance(value, list | tuple) else value
+    if isinstance(value, list | tuple):
+        return [plain(item) for item in value]
+    return value
 
 
 def write(path: Path, kind: str, content: object) -> None:
@@ -32,8 +38,12 @@ def write(path: Path, kind: str, content: object) -> None:
 
 
 def read(path: Path, kind: str, shape: type[T]) -> T:
+    return parse(path.read_bytes(), path, kind, shape)
+
+
+def parse(text: bytes, path: Path, kind: str, shape: type[T]) -> T:
     try:
-        content: Json = json.loads(path.read_bytes())
+        content: Json = json.loads(text)
         found, version = content.pop("format"), int(content.pop("version"))
     except (ValueError, KeyError, TypeError, AttributeError) as error:
         raise InputError(f"{path} is damaged: it is not a {kind} file ({error}).") from None

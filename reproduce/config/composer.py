@@ -1,168 +1,193 @@
-"""Overrides to `Settings`. Mistakes are refused here, before any work starts.
-
-The later wins: the dataset's file, the model's, the model's entry for that dataset, the profile's,
-the profile's entries for that dataset and for the model's family, and the overrides.
-"""
+"""Overrides to `Settings`, by one Hydra composition. Mistakes are refused before any work."""
 
 import re
 import sys
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from contextlib import suppress
-from functools import cache, partial, reduce
+from functools import cache
 from pathlib import Path
 from typing import Any
 
-from omegaconf import OmegaConf
+from hydra import compose
+from hydra.errors import ConfigCompositionException
+from omegaconf import DictConfig, OmegaConf
 from omegaconf.errors import OmegaConfBaseException
 
-from reproduce.common.errors import InputError, MissingData, unknown
+from reproduce.common.digests import stamp
+from reproduce.common.errors import InputError, MissingData, missing_extra, unknown
 from reproduce.common.json_files import Json
-from reproduce.config import hydra_files, parts, yaml_files
-from reproduce.config.overrides import has_key, key_of, parsed
-from reproduce.config.schema import Embedding, Part, Settings
-from reproduce.config.trees import flatten, merged, typed, with_defaults
+from reproduce.config import entries, parts
+from reproduce.config.checks import flatten, typed
+from reproduce.config.folders import CONF, config_folders, default_data_dir, group
+from reproduce.config.overrides import chooses_a_file, has_key, key_of, parsed
+from reproduce.config.schema import Embedding, Settings
+from reproduce.config.session import UNTYPED, WHOLE, hydra_on, plain_error
 from reproduce.datasets.spacy_vectors import installed
 from reproduce.datasets.vectors import vectors_width
 
-GROUPS = ("model", "dataset", "profile", "optimizer")
-_DEFAULTS = {"dataset": "pd", "profile": "paper"}  # conf/config.yaml has the other two
-_ALWAYS = ("sources/published", "part/equal")
-_FAMILY = "model.family"
-_our_tree = cache(partial(hydra_files.tree, [yaml_files.CONF]))
+_GROUPS = ("model", "dataset", "profile", "optimizer", "experiment")
+_DROP_ENTRIES = ("~for_dataset", "~for_family")  # once a run has taken its own
+# Hydra's other settings are about a job's working folder and its logs, which a run does not have.
+_HYDRA_KEYS_IN_USE = re.compile(
+    r"launcher.*|sweep.*|mode|runtime\..*|overrides\..*|job\.(name|env_\w+|override_dirname).*"
+)
 
 
 class Composer:
-    """The project's `conf/`, and before it any folder of the user's with the same layout."""
+    """Composes from the project's `conf/`, and before it from any folder of the user's."""
 
     def __init__(self, config_dir: Path | None = None) -> None:
-        self.config_dir, self.folders = config_dir, yaml_files.folders(config_dir)
-        self._tree = cache(partial(hydra_files.tree, self.folders)) if config_dir else _our_tree
-        self.options = cache(lambda group: list(yaml_files.group(group, self.folders)))
-        self._launching = cache(partial(hydra_files.launching, self.folders))
-        for own in self.folders[1:]:
-            sys.path += {str(own)} - set(sys.path)  # so that its YAML can name its modules
-            for file in own.glob("profile/*/*.yaml"):
-                raise InputError(
-                    f"{file} is not read: a profile is one file. Move its settings under "
-                    "`for_dataset` or `for_family` there, as conf/profile/rebuilt.yaml does."
-                )
+        self.config_dir = config_dir
+        self.folders = config_folders(config_dir)
+        self._composed: dict[object, Any] = {} if config_dir else _shared(str(stamp(CONF)))
+        if config_dir and str(self.folders[-1]) not in sys.path:
+            sys.path.append(str(self.folders[-1]))  # so that its YAML can name its modules
+
+    def options(self, name: str) -> list[str]:
+        return list(group(name, self.folders))
 
     def settings(self, overrides: Sequence[str]) -> Settings:
-        for line in overrides:
-            self._refuse_form(line)
-        launching = tuple(o for o in overrides if key_of(o).startswith("hydra"))
-        if launching:
-            self._launching((*launching, *(o for o in overrides if key_of(o) == "profile")))
-        given = {key_of(o): parsed(o).value() for o in overrides if key_of(o) in (*GROUPS, _FAMILY)}
-        tree = self._files(given.pop(_FAMILY, None), given)
-        for line in overrides:
-            if key_of(line) not in GROUPS and line not in launching:
-                tree = _overridden(tree, line)
-        settings: Settings = typed(_resolved(tree), Settings)
-        for key, part in parts_of(settings):
-            _check_arguments(key, part)
+        config = self._remembered(overrides)
+        try:
+            values = {key: _resolved(config, key) for key in config if key != "hydra"}
+        except OmegaConfBaseException as error:
+            raise plain_error(error) from None
+        settings: Settings = typed(values, Settings)
+        for key, part in parts.parts_of(settings):
+            parts.check_arguments(key, part)
         if not has_key(overrides, "model.embedding.size"):
             _take_width(settings.model.embedding)
         splits = settings.dataset.splits
         settings.dataset.splits = {name: s for name, s in splits.items() if s.path or s.source}
-        settings.data_dir = settings.data_dir or yaml_files.default_data_dir()
+        settings.data_dir = settings.data_dir or default_data_dir()
         return settings
 
-    def _refuse_form(self, line: str) -> None:
-        override, key = parsed(line), key_of(line)
-        if override.is_sweep_override():
-            raise InputError(f"'{line}' lists several values. Add -m to sweep.")
-        if override.is_delete():
-            raise InputError(f"'{line}': set a key to null to turn it off.")
-        if key in GROUPS and override.value() not in self.options(key):
-            raise unknown(key, str(override.value()), self.options(key))
+    def config(self, overrides: Sequence[str]) -> DictConfig:
+        """The composed config, with its `hydra` node and its `${...}` unresolved."""
+        self._prepare(overrides)
+        with hydra_on(self.folders):
+            try:
+                config = compose(WHOLE, [*overrides, *_DROP_ENTRIES], return_hydra_config=True)
+            except ConfigCompositionException as error:
+                raise self._explained(error, overrides) from None
+        if self.config_dir or any(key_of(override).startswith("hydra") for override in overrides):
+            _refuse_unused_hydra_keys(config)
+        return config
 
-    def _files(self, family: Any, chosen: Json) -> Json:
-        """Hydra composes each group alone, and once: `all` needs over a hundred combinations."""
-        dataset, profile = (
-            self._tree(f"{group}/{chosen.get(group, name)}") for group, name in _DEFAULTS.items()
-        )
-        reader = tuple(f"{group}='{chosen[group]}'" for group in chosen if group not in _DEFAULTS)
-        model = dict(self._tree("config", reader))
-        on_dataset = (model.pop("for_dataset", None) or {}).get(dataset["dataset"].get("name"), {})
-        tree = reduce(merged, [*map(self._tree, _ALWAYS), dataset, model, on_dataset, profile])
-        tree = with_defaults(tree, Settings)
-        for_dataset = (tree.pop("for_dataset", None) or {}).get(tree["dataset"]["name"], {})
-        families = tree.pop("for_family", None) or {}
-        for_family = families.get(str(family or tree["model"]["family"]), {})
-        whole: Json = with_defaults(reduce(merged, [tree, for_dataset, for_family]), Settings)
-        return whole | ({"optimizer": model["optimizer"]} if "optimizer" in chosen else {})
+    def interpolated_keys(self, overrides: Sequence[str]) -> set[str]:
+        """The keys that other settings take their value from, as `${key}`."""
+        unresolved = OmegaConf.to_container(self._remembered(overrides))
+        return set(re.findall(r"\$\{([\w.]+)\}", repr(unresolved)))
+
+    def show_config(
+        self, overrides: Sequence[str], kind: str, package: str | None, resolve: bool
+    ) -> None:
+        """Hydra's `--cfg`."""
+        config = self.config(overrides)
+        if package not in (None, "_global_") and OmegaConf.select(config, str(package)) is None:
+            raise unknown("package", str(package), map(str, config))
+        with hydra_on(self.folders) as hydra:
+            hydra.show_cfg(WHOLE, [*overrides, *_DROP_ENTRIES], kind, package, resolve)
+
+    def show_info(self, overrides: Sequence[str], kind: str) -> None:
+        """Hydra's `--info`."""
+        self.config(overrides)
+        with hydra_on(self.folders) as hydra:
+            hydra.show_info(kind, WHOLE, [*overrides, *_DROP_ENTRIES])
+
+    def _remembered(self, overrides: Sequence[str]) -> DictConfig:
+        key = (WHOLE, *overrides)
+        if key not in self._composed:
+            self._composed[key] = self.config(overrides)
+        config: DictConfig = self._composed[key]
+        return config
+
+    def _prepare(self, overrides: Sequence[str]) -> None:
+        for override in overrides:
+            self._check_form(override)
+        entries.store(entries.entries_for(overrides, self._look_up))
+
+    def _look_up(self, choices: tuple[str, ...]) -> Json:
+        key = (UNTYPED, *choices)
+        if key not in self._composed:
+            entries.store(entries.NO_ENTRIES)
+            with hydra_on(self.folders):
+                config = compose(UNTYPED, [*choices, "~sources"], return_hydra_config=True)
+            self._composed[key] = {"model": {}, "dataset": {}} | _unresolved(config)
+        found: Json = self._composed[key]
+        return found
+
+    def _check_form(self, override: str) -> None:
+        key, given = key_of(override), parsed(override)
+        if given.is_sweep_override():
+            raise InputError(f"'{override}' lists several values. Add -m to sweep.")
+        if given.is_delete() or not chooses_a_file(override):
+            return
+        value = given.value()
+        for name in map(str, value) if isinstance(value, list) else [str(value)]:
+            if key in _GROUPS and name not in self.options(key):
+                raise unknown(key, name, self.options(key))
+            if key in ("hydra/launcher", "hydra/sweeper"):
+                self._check_plugin(key, name)
+
+    def _check_plugin(self, key: str, name: str) -> None:
+        with hydra_on(self.folders) as hydra:
+            plugins = hydra.config_loader.get_group_options(key)
+        if name in plugins:
+            return
+        if name in ("submitit_local", "submitit_slurm"):
+            raise missing_extra(f"The {name} launcher", "launchers")
+        if name == "optuna":
+            raise MissingData("hydra/sweeper=optuna needs `pip install hydra-optuna-sweeper`.")
+        raise unknown(key, name, plugins)
+
+    def _explained(self, error: Exception, overrides: Sequence[str]) -> InputError:
+        """For a key that does not exist, Hydra advises `+key`. Far more often it is mistyped."""
+        missing = re.match(r"Could not override '([^']+)'\.\nTo append", str(error))
+        if not missing or missing[1].startswith("hydra"):
+            return plain_error(error)
+        config = compose(WHOLE, list(filter(chooses_a_file, overrides)))
+        keys = [key for key, _ in flatten(_unresolved(config)) if not key.startswith("for_")]
+        return unknown("setting", missing[1], [*keys, *_GROUPS])
 
 
-def parts_of(settings: Settings) -> Iterator[tuple[str, Part]]:
-    """Each setting that names code, by its key."""
-    model = settings.model
-    terms = {f"model.loss.{name}": term for name, term in model.loss.items()}
-    every = {"model.encoder": model.encoder, "model.head": model.head, **terms}
-    for key, part in (every | {"optimizer": settings.optimizer}).items():
-        if part and "_target_" in part:
-            yield key, part
+@cache
+def _shared(version_of_conf: str) -> dict[object, Any]:
+    """Composing takes a fifth of a second, so a process remembers it until a file is edited."""
+    return {}
+
+
+def _unresolved(config: DictConfig) -> Json:
+    content: Any = OmegaConf.to_container(config)
+    return dict(content)
+
+
+def _resolved(config: DictConfig, key: Any) -> Any:
+    value = config[key]
+    if OmegaConf.is_config(value):
+        return OmegaConf.to_container(value, resolve=True, throw_on_missing=True)
+    return value
+
+
+def _refuse_unused_hydra_keys(config: DictConfig) -> None:
+    usual = dict(flatten(_unresolved(Composer()._remembered([]).hydra)))
+    for key, value in flatten(_unresolved(config.hydra)):
+        if value != usual.get(key) and not _HYDRA_KEYS_IN_USE.fullmatch(key):
+            raise InputError(
+                f"hydra.{key} would have no effect. A run's folder is under runs_dir, and a "
+                "launcher's logs are under hydra.sweep.dir."
+            )
 
 
 def _take_width(embedding: Embedding) -> None:
     """A user's own vectors say how large the embedding is."""
     place = embedding.vectors
+    if not (place.path or place.spacy):
+        return
     with suppress(MissingData):  # a run that needs them says so
-        if place.path or place.spacy:
-            width = vectors_width(Path(place.path or installed(str(place.spacy))))
-            if embedding.pretrained_size:
-                embedding.pretrained_size, width = width, max(width, embedding.size)
+        width = vectors_width(Path(place.path or installed(str(place.spacy))))
+        if embedding.pretrained_size:
+            embedding.pretrained_size = width
+            embedding.size = max(width, embedding.size)
+        else:
             embedding.size = width
-
-
-def _overridden(tree: Json, line: str) -> Json:
-    """Only `+key=value` adds a key that no file, schema or function's signature has."""
-    key, override = key_of(line), parsed(line)
-    *sections, last = key.split(".")
-    inside = tree
-    for name in sections:
-        inside = inside[name] if isinstance(inside.get(name), dict) else {}
-    taken = [*inside, *(parts.parameters(str(inside.get("_target_"))) or ())]
-    if last not in taken and not line.startswith("+"):
-        near = [".".join([*sections, name]) for name in taken]
-        raise unknown("setting", key, {*dict(flatten(tree)), *GROUPS, *near})
-    value: Any = reduce(lambda inner, name: {name: inner}, key.split(".")[::-1], override.value())
-    changed: Json = merged(tree, value)
-    return changed
-
-
-def _resolved(tree: Json) -> Json:
-    """OmegaConf is slow, so it is spared the large sections that no `${...}` stands in or names."""
-    references = " ".join(re.findall(r"\$\{[^'\"]*", repr(tree)))
-
-    def plain(section: Json, *names: str) -> Json:
-        kept = (name for name in names if name in section and name not in references)
-        return {n: section[n] for n in kept if not re.search(r"\$\{|\?\?\?", repr(section[n]))}
-
-    aside, dataset = plain(tree, "sources", "training"), tree["dataset"]
-    splits = plain(dataset, "splits") if "dataset}" not in references else {}
-    rest = tree | dict.fromkeys(aside) | {"dataset": dataset | dict.fromkeys(splits)}
-    try:
-        found: Any = OmegaConf.to_container(
-            OmegaConf.create(rest), resolve=True, throw_on_missing=True
-        )
-    except OmegaConfBaseException as error:
-        raise hydra_files.plain_error(error) from None
-    return dict(found) | aside | {"dataset": found["dataset"] | splits}
-
-
-def _check_arguments(key: str, part: Part) -> None:
-    """A null takes out an inherited argument that the part does not have."""
-    taken = parts.parameters(str(part["_target_"]))
-    own = {"_target_", *(["weight"] if key.startswith("model.loss.") else [])}
-    for name in sorted(part.keys() - own) if taken is not None else ():
-        assert taken is not None
-        if name in taken:
-            part[name] = typed(part[name], taken[name].hint, f"{key}.{name}")
-        elif part.pop(name) is not None:
-            raise InputError(
-                f"{part['_target_']} takes no {name}. It takes: {', '.join(taken) or 'nothing'}. "
-                f"Remove {key}.{name}, or set it to null."
-            )
-    if "weight" in own and "weight" in part:
-        part["weight"] = typed(part["weight"], float, f"{key}.weight")

@@ -1,20 +1,24 @@
-"""Hydra's `key=value` overrides: reading them, writing them, and sweeping over them."""
+"""Helpers for Hydra's `key=value` overrides, and writing one from a Python value."""
 
 import re
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import fields
 from functools import cache
-from itertools import product
 from os import PathLike
 from pathlib import Path
-from types import SimpleNamespace
 from typing import Any
 
 from hydra.core.override_parser.overrides_parser import OverridesParser
-from hydra.core.override_parser.types import Override, Quote, QuotedString, ValueType
+from hydra.core.override_parser.types import Override, Quote, QuotedString
 from hydra.errors import HydraException
 
 from reproduce.common.errors import InputError
-from reproduce.config.trees import flatten
+from reproduce.config.checks import flatten
+from reproduce.config.schema import Settings
+
+_VALUES = {one.name for one in fields(Settings)} - {"model", "dataset", "optimizer", "sources"}
+# Text that Hydra reads as text without quotes.
+_BARE_TEXT = re.compile(r"(?ai)(?!(null|true|false|inf|nan)$)[a-z][\w./-]*")
 
 
 def key_of(override: str) -> str:
@@ -25,8 +29,23 @@ def has_key(overrides: Iterable[str], key: str) -> bool:
     return key in map(key_of, overrides)
 
 
+def chooses_a_file(override: str) -> bool:
+    """Whether it picks an option of a config group, as `model=ga` does."""
+    key = key_of(override)
+    is_known_group = key in ("model", "dataset", "profile", "optimizer") or "/" in key
+    return is_known_group or (override[0] in "+~" and "." not in key and key not in _VALUES)
+
+
 def names_a_path(key: str) -> bool:
     return key.endswith(("_dir", ".path")) or key == "init_from"
+
+
+@cache
+def parsed(override: str) -> Override:
+    try:
+        return OverridesParser.create().parse_overrides([override])[0]
+    except HydraException:
+        raise InputError(f"Cannot read '{override}'. A setting is written key=value.") from None
 
 
 def written(key: str, value: object) -> str:
@@ -35,58 +54,35 @@ def written(key: str, value: object) -> str:
 
 
 def from_mapping(settings: Mapping[str, Any] | None) -> list[str]:
-    pairs = flatten(settings or {})
-    return [written(k, Path(v).expanduser() if v and names_a_path(k) else v) for k, v in pairs]
-
-
-def _in_grammar(value: object) -> str:
-    if isinstance(value, list | tuple | range):
-        return f"[{','.join(map(_in_grammar, value))}]"
-    if not isinstance(value, str | PathLike):
-        return "null" if value is None else str(value).lower()
-    text = str(value)
-    if re.fullmatch(r"(?ai)(?!(null|true|false|inf|nan)$)[a-z][\w./-]*", text):
-        return text
-    return QuotedString(re.sub(r"(\\*)\$\{", r"\1\1\\${", text), Quote.single).with_quotes()
+    overrides = []
+    for key, value in flatten(settings or {}):
+        if value and names_a_path(key):
+            value = Path(value).expanduser()
+        overrides.append(written(key, value))
+    return overrides
 
 
 def quote_paths(overrides: Sequence[str]) -> list[str]:
-    """A path typed on the command line needs no quotes."""
-
-    def quoted(override: str) -> str:
+    """A path that is typed on the command line needs no quotes."""
+    quoted = []
+    for override in overrides:
         key, _, value = override.partition("=")
-        if not names_a_path(key) or value[:1] in "'\"" or value == "null":
-            return override
-        return written(key, Path(value).expanduser())
-
-    return [quoted(override) for override in overrides]
-
-
-@cache
-def parsed(override: str) -> Override:
-    return _parsed(override, None)
+        is_bare = value[:1] not in ("", "'", '"') and value != "null"
+        if names_a_path(key) and is_bare:
+            override = written(key, Path(value).expanduser())
+        quoted.append(override)
+    return quoted
 
 
-def _parsed(override: str, groups: Any) -> Override:
-    try:
-        return OverridesParser.create(groups).parse_overrides([override])[0]
-    except HydraException:
-        raise InputError(f"Cannot read '{override}'. A setting is written key=value.") from None
-
-
-def swept(overrides: Sequence[str], options: Callable[[str], list[str]]) -> list[list[str]]:
-    """Every combination of the listed values. `options` gives a group's, for `glob()`."""
-    groups = SimpleNamespace(get_group_options=lambda group, **_: options(group))
-
-    def values(line: str) -> list[str]:
-        override = _parsed(line, groups)
-        if not override.is_sweep_override():
-            return [line]
-        if override.value_type == ValueType.INTERVAL_SWEEP:
-            raise InputError(f"'{line}' has endless values. List some, or use range().")
-        found = [f"{line.partition('=')[0]}={value}" for value in override.sweep_string_iterator()]
-        if not found:
-            raise InputError(f"'{line}' gives no value.")
-        return found
-
-    return [list(point) for point in product(*map(values, overrides))]
+def _in_grammar(value: object) -> str:
+    if value is None:
+        return "null"
+    if isinstance(value, list | tuple | range):
+        return f"[{','.join(map(_in_grammar, value))}]"
+    if not isinstance(value, str | PathLike):
+        return str(value).lower()
+    text = str(value)
+    if _BARE_TEXT.fullmatch(text):
+        return text
+    without_interpolation = re.sub(r"(\\*)\$\{", r"\1\1\\${", text)
+    return QuotedString(without_interpolation, Quote.single).with_quotes()

@@ -1,130 +1,85 @@
-"""What a `_target_` names, read from its source: importing it would take Keras's seconds."""
+"""Parts: the settings that name code, by `_target_`. They are checked without importing Keras."""
 
-import ast
-import hashlib
-import site
 from collections.abc import Iterator
-from contextlib import suppress
-from dataclasses import dataclass
 from functools import cache
-from importlib.util import find_spec
-from pathlib import Path
-from typing import Any, Literal
+from typing import Annotated, Any
 
-from reproduce.common import value_types
-from reproduce.common.errors import InputError, at_line
-from reproduce.config.schema import Part
+from reproduce.common.errors import InputError, suggestion
+from reproduce.common.json_files import Json
+from reproduce.common.value_types import Amount, Count, Positive, Share, Whole, one_of
+from reproduce.config.checks import typed
+from reproduce.config.folders import CONF, read_yaml
+from reproduce.config.schema import Part, Settings
 
-_LIBRARIES = ("reproduce", "keras")  # whose code has a version, and needs no digest
-_HANDED_OVER = ("self", "inputs", "embed", "document", "query", "outputs", "batch")
-_TYPES = {"bool": bool, "int": int, "float": float, "str": str} | vars(value_types)
+# An argument's name means the same in each of our functions. Any other is checked by its default.
+_TYPES: dict[str, Any] = {
+    **dict.fromkeys(("hidden", "units", "layers", "memory", "steps", "words", "others"), Count),
+    **dict.fromkeys(("proposals", "filters"), Count),
+    **dict.fromkeys(("dropout", "beta_1", "beta_2"), Share),
+    **dict.fromkeys(("scale", "epsilon"), Positive),
+    **dict.fromkeys(("l2", "margin"), Amount),
+    "hops": Whole,
+    "cell": Annotated[str, one_of("gru", "lstm")],
+    "merge": Annotated[str, one_of("avg", "sum", "max")],
+    "reading": Annotated[str, one_of("attentions", "scores", "printed")],
+    "halting": Annotated[str, one_of("gating", "adaptive")],
+}
 
 
-@dataclass(frozen=True)
-class Parameter:
-    hint: Any
-    default: Any  # `...` where there is none, or it is no literal
-
-
-def is_ours(target: str) -> bool:
-    return target.startswith("reproduce.")
+def parts_of(settings: Settings) -> Iterator[tuple[str, Part]]:
+    """Each part, with its key."""
+    model = settings.model
+    every: dict[str, Part | None] = {"model.encoder": model.encoder, "model.head": model.head}
+    every |= {f"model.loss.{name}": term for name, term in model.loss.items()}
+    every["optimizer"] = settings.optimizer
+    for key, part in every.items():
+        if part and "_target_" in part:
+            yield key, part
 
 
 def is_users(target: str) -> bool:
-    return target.partition(".")[0] not in _LIBRARIES
+    return target.partition(".")[0] not in ("reproduce", "keras")
 
 
-def instantiate(part: Part, key: str, partial: bool = True) -> Any:
-    """Only for settings that the user has just given: a saved run's must never choose code."""
-    from hydra import utils
-    from hydra.errors import InstantiationException
-
-    try:
-        return utils.instantiate(part, _partial_=partial)
-    except InstantiationException as error:
-        raise InputError(f"{key}: {error.__cause__ or error}") from None
+def function_name(target: str) -> str:
+    return target.rpartition(".")[2]
 
 
-def parameters(target: str) -> dict[str, Parameter] | None:
-    """The settings that a function or class takes. None if its source does not say."""
-    path = _source(target) if is_ours(target) or is_users(target) else None
-    found = _defined(_syntax(path).body, target.rpartition(".")[2]) if path else None
-    if isinstance(found, ast.ClassDef):
-        found = _defined(found.body, "__init__")
-    if not isinstance(found, ast.FunctionDef) or found.args.kwarg or found.decorator_list:
+def default_arguments(target: str) -> Json | None:
+    """What conf/arguments.yaml lists for one of our functions. None for any other."""
+    if not target.startswith("reproduce."):
         return None
-    given = found.args
-    unset = [None] * (len(given.args) - len(given.defaults))
-    pairs = zip(
-        [*given.args, *given.kwonlyargs], [*unset, *given.defaults, *given.kw_defaults], strict=True
-    )
-    return {a.arg: _parameter(a, default) for a, default in pairs if a.arg not in _HANDED_OVER}
-
-
-def code_digest(target: str, key: str) -> str:
-    """Of a user's module, and of each module of theirs that it imports."""
-    first = _source(target)
-    if not first:
-        raise InputError(
-            f"{key} is '{target}', which names nothing in a module that is installed or in "
-            "--config-dir."
-        )
-    depth = target.count(".") - 1 + (first.stem == "__init__")
-    root, paths = first.parents[depth], [first]
-    installed = str(root) in (*site.getsitepackages(), site.getusersitepackages())
-    within = root / target.partition(".")[0] if installed else root
-    for path in paths:
-        paths += sorted({p for p in _imported(path, root) if p.is_relative_to(within)} - {*paths})
-    lines = (line for path in paths for line in path.read_bytes().splitlines())
-    return hashlib.sha256(b"\n".join(lines)).hexdigest()[:16]
-
-
-def _source(target: str) -> Path | None:
-    with suppress(ImportError, ValueError):
-        spec = find_spec(target.rpartition(".")[0])
-        if spec and spec.origin and spec.has_location:
-            return Path(spec.origin)
-    return None
-
-
-def _syntax(path: Path) -> ast.Module:
-    try:
-        return _parsed(path.read_bytes() if path.suffix == ".py" else b"")
-    except SyntaxError as error:
-        raise at_line(path, error.lineno or 1, error.msg) from None
+    return _listed().get(function_name(target))
 
 
 @cache
-def _parsed(source: bytes) -> ast.Module:
-    return ast.parse(source)
+def _listed() -> dict[str, Json]:
+    return dict(read_yaml(CONF / "arguments.yaml"))
 
 
-def _defined(body: list[ast.stmt], name: str) -> ast.stmt | None:
-    return next((node for node in reversed(body) if getattr(node, "name", None) == name), None)
+def check_arguments(key: str, part: Part) -> None:
+    """A null takes out an inherited argument that the function does not have."""
+    own_keys = {"_target_"}
+    if key.startswith("model.loss.") and "weight" in part:
+        part["weight"] = typed(part["weight"], float, f"{key}.weight")
+        own_keys.add("weight")
+    defaults = default_arguments(str(part["_target_"]))
+    if defaults is None:
+        return
+    for name in sorted(part.keys() - own_keys):
+        if name in defaults:
+            hint = _TYPES.get(name, type(defaults[name]))
+            may_be_null = defaults[name] is None
+            part[name] = typed(part[name], hint | None if may_be_null else hint, f"{key}.{name}")
+        elif part[name] is None:
+            del part[name]
+        else:
+            raise not_taken(key, str(part["_target_"]), name, list(defaults))
 
 
-def _parameter(argument: ast.arg, written: ast.expr | None) -> Parameter:
-    default, note = ..., argument.annotation
-    with suppress(ValueError):
-        default = ast.literal_eval(written) if written else ...
-    if isinstance(note, ast.Subscript) and ast.unparse(note.value) == "Literal":
-        with suppress(ValueError):
-            return Parameter(Literal[ast.literal_eval(note.slice)], default)
-    if isinstance(note, ast.BinOp) and ast.unparse(note.right) == "None":
-        return Parameter(_TYPES.get(ast.unparse(note.left), Any) | None, default)
-    guessed = bool if isinstance(default, bool) else Any
-    return Parameter(_TYPES.get(ast.unparse(note), Any) if note else guessed, default)
-
-
-def _imported(path: Path, root: Path) -> Iterator[Path]:
-    """The files under `root` that a module's import statements may name."""
-    for node in ast.walk(_syntax(path)):
-        if not isinstance(node, ast.Import | ast.ImportFrom):
-            continue
-        level, module = getattr(node, "level", 0), getattr(node, "module", None) or ""
-        for alias in node.names:
-            steps = f"{module}.{alias.name}".strip(".").split(".")
-            folder = path.parents[level - 1] if level else root
-            for step in steps if level or is_users(steps[0]) else ():
-                folder /= step
-                yield from filter(Path.is_file, (folder / "__init__.py", folder.with_suffix(".py")))
+def not_taken(key: str, target: str, name: str, taken: list[str]) -> InputError:
+    nearest = suggestion(f"{key}.{name}", [f"{key}.{other}" for other in taken])
+    return InputError(
+        f"{target} takes no {name}. It takes: {', '.join(taken) or 'nothing'}.{nearest} "
+        f"To take out an argument that a file gives, set {key}.{name} to null."
+    )

@@ -1,15 +1,14 @@
 """Every setting, with its type and default. `conf/` and overrides are checked against this.
 
-A default stays out of a run's identity, so a new setting orphans no run. For that, a default here
-is what earlier runs did, and never changes; a setting that may be None defaults to it. To give
-new runs another value, put it in `conf/`.
+A default here is what a run gets when no file gives the setting. A setting that may be None
+defaults to it, so that runs stored before it existed are still found (see runs/implied.yaml).
 """
 
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Any, Literal, TypeVar
+from typing import Annotated, Any, TypeVar
 
-from reproduce.common.value_types import Amount, Count, Positive, Seed, Share, Whole
+from reproduce.common.value_types import Amount, Count, Positive, Seed, Share, Whole, one_of
 from reproduce.datasets.download import Source
 
 T = TypeVar("T")
@@ -36,14 +35,18 @@ class Place:
 class Recipe:
     """How a split's questions are made from text."""
 
-    recipe: Literal["chinese", "english"] = "chinese"
+    recipe: Annotated[str, one_of("chinese", "english", "stories")] = "chinese"
     per_sentence: Count | None = None  # blanks a sentence at most; None takes all
     seed: int = 0
     days: list[int] | None = None  # chinese: first and last day of the month
     span: list[float] | None = None  # chinese: start and end, as shares of the paragraphs
-    max_tokens: Count = 400  # chinese: in a passage
-    echoes: Share | None = None  # chinese: share kept of the blanks whose word is in the query too
-    kinds: list[Literal["NE", "CN"]] | None = None  # english
+    max_tokens: Count = 400  # chinese, stories: in a passage
+    # chinese, stories: the share to keep of the blanks whose answer also stands in the query
+    echoes: Share | None = None
+    apart_from: list[str] | None = (
+        None  # stories: leave out those that share text with these splits
+    )
+    kinds: list[Annotated[str, one_of("NE", "CN")]] | None = None  # english
     tagger: str = "en_core_web_lg"  # english: a spaCy model
     exclude: list[str] | None = None  # english: titles of books that stay out
     compare_with: list[str] | None = None  # english: CBT's books to report overlap with
@@ -52,7 +55,7 @@ class Recipe:
 
 
 @dataclass
-class Extent:
+class DataSize:
     """How large a training set is, for a forecast. The defaults are about CBT's."""
 
     questions: int = 100_000
@@ -63,7 +66,8 @@ class Extent:
 
 @dataclass
 class Split(Place):
-    expected: Extent = field(default_factory=Extent)
+    followed_by: list[str] | None = None  # further members, whose questions come after these
+    expected: DataSize = field(default_factory=DataSize)
     encoding: str = "utf-8"
     format: str | None = None  # None tells it from the file
     columns: dict[str, str] = field(default_factory=dict)  # a field to the file's name for it
@@ -87,7 +91,7 @@ class Sizes:
 @dataclass
 class Dataset:
     name: str = "unnamed"  # profiles know a dataset by it
-    language: Literal["zh", "en"] | None = None  # None tells from the words
+    language: Annotated[str, one_of("zh", "en")] | None = None  # None tells from the words
     segmenter: str | None = None  # for typed Chinese; None takes that of `build`, or spaCy's
     lowercase: bool = False
     shortlist: Count | None = None  # None keeps a vector for every word
@@ -119,16 +123,18 @@ class Embedding:
     characters: Whole = 0  # numbers that a character GRU adds to each word's vector
     spelled_both_ways: bool | None = None  # that GRU is GA's, and not McR²'s
     # Each candidate is replaced by a marker, and this is how they are numbered.
-    markers: Literal["shuffled", "appearance", "own"] | None = None
+    markers: Annotated[str, one_of("shuffled", "appearance", "own")] | None = None
     pretrained_size: Count | None = None  # where the vectors fill only the first places
 
 
 @dataclass
 class Model:
     name: str = incidental("unnamed")
-    kind: str = "neural"  # a module of reproduce.readers, or a Reader as `module.Class`
+    kind: str = "neural"  # or counting, tagged, bert, pretrained; or a Reader as `module.Class`
     family: str | None = incidental(None)  # profiles know a model by it
-    baseline: Literal["random", "frequency", "word_distance"] | None = None  # of kind counting
+    baseline: (
+        Annotated[str, one_of("random", "frequency", "filtered_frequency", "word_distance")] | None
+    ) = None
     options: dict[str, Any] = field(default_factory=dict)  # of a further kind
     embedding: Embedding = field(default_factory=Embedding)
     encoder: Part = field(default_factory=dict)
@@ -148,25 +154,25 @@ class Training:
     batch_size: Count = 32
     micro_batch: Count | None = incidental(None)  # questions at a time, with accumulated gradients
     learning_rate: Positive = 0.001
-    # linear falls to zero; halve does so each epoch after the second; plateau multiplies the rate
-    # by `decay` at each validation that brings no gain
-    schedule: Literal["constant", "linear", "halve", "plateau"] = "constant"
+    # linear falls to zero; halve does so each epoch after the second; plateau multiplies the
+    # learning rate by `decay` at each validation that brings no gain
+    schedule: Annotated[str, one_of("constant", "linear", "halve", "plateau")] = "constant"
     decay: Share | None = None  # None is a half
-    warmup: Count | None = None  # steps over which the rate rises from zero
+    warmup: Count | None = None  # steps over which the learning rate rises from zero
     clip_norm: Positive = 10.0
     epochs: Count = 10
     max_steps: Count | None = None
     # run the schedule so many more times: each from the best weights so far, with a new optimiser
-    # and half the rate of the one before
+    # and half the learning rate of the one before
     restarts: Count | None = None
     validations_per_epoch: Count = 4
     patience: Count | None = None  # epochs without a gain
     questions: Count | None = None  # train on a fixed sample of this many
     holdout: Count | None = None  # choose the checkpoint on the last so many training questions
     lazy_embedding: bool = False  # our Adam moves only the rows of the batch's words
-    disguise: Share | None = None  # share of less common words shown as never seen
+    disguise: Share | None = None  # word dropout: the share of less common words shown as unseen
     among_candidates: bool | None = None  # the loss renormalises over the candidates
-    precision: Literal["float32", "bfloat16", "auto"] | None = None  # of products
+    precision: Annotated[str, one_of("float32", "bfloat16", "auto")] | None = None  # of products
     threads: Count | None = incidental(None)  # inside one CPU operation; None follows the cores
     xla: bool | None = incidental(None)  # compile the GRUs' time loops; None goes by their size
 

@@ -8,7 +8,7 @@ from pathlib import Path
 import numpy as np
 
 from reproduce.common.errors import InputError
-from reproduce.common.files import replacing
+from reproduce.common.writing import replacing
 from reproduce.datasets.features import Batch
 from reproduce.datasets.features.word_pieces import in_segments
 from reproduce.datasets.question import BLANK

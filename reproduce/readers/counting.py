@@ -4,8 +4,6 @@ from collections.abc import Callable, Collection
 
 import numpy as np
 
-from reproduce.common.errors import unknown
-from reproduce.config.schema import Settings
 from reproduce.datasets.options import Example, QuestionSet
 from reproduce.datasets.token_store import Ints
 from reproduce.datasets.vocabulary import Floats
@@ -17,11 +15,6 @@ _FAR = 5
 class CountingReader(Reader):
     shares_ties = True  # they tie often
 
-    @classmethod
-    def check(cls, settings: Settings) -> None:
-        if settings.model.baseline not in _BASELINES:
-            raise unknown("value for model.baseline", str(settings.model.baseline), _BASELINES)
-
     def outputs(self, questions: QuestionSet, chosen: Ints, names: Collection[str]) -> Outputs:
         return counted(self.config["model"]["baseline"], questions, chosen)
 
@@ -29,12 +22,12 @@ class CountingReader(Reader):
 def counted(baseline: str, questions: QuestionSet, chosen: Ints) -> Outputs:
     for index in chosen.tolist():
         example = questions[index]
-        weights = _BASELINES[baseline](questions, example, questions.options(example))
+        weights = BASELINES[baseline](questions, example, questions.options(example))
         yield index, {"scores": np.log(weights + 1e-30)}
 
 
 def _random(questions: QuestionSet, example: Example, options: Ints) -> Floats:
-    """All options tie. Shared credit then gives exactly what guessing earns on average."""
+    """All options tie. A shared score is then exactly what guessing earns on average."""
     return np.ones(len(options))
 
 
@@ -45,6 +38,16 @@ def _frequency(questions: QuestionSet, example: Example, options: Ints) -> Float
     if len(example.candidates):
         return counts
     return counts * [any(map(str.isalnum, questions.words[option])) for option in options]
+
+
+def _filtered_frequency(questions: QuestionSet, example: Example, options: Ints) -> Floats:
+    """The same, among the options of two characters or more that the query does not hold.
+
+    In Chinese this passes over the particles and pronouns, which are the most frequent words.
+    """
+    is_long = np.array([len(questions.words[option]) > 1 for option in options])
+    is_new = ~np.isin(options, example.query)
+    return _frequency(questions, example, options) * (is_long & is_new)
 
 
 def _word_distance(questions: QuestionSet, example: Example, options: Ints) -> Floats:
@@ -66,8 +69,9 @@ def _word_distance(questions: QuestionSet, example: Example, options: Ints) -> F
     return weights
 
 
-_BASELINES: dict[str, Callable[[QuestionSet, Example, Ints], Floats]] = {
+BASELINES: dict[str, Callable[[QuestionSet, Example, Ints], Floats]] = {
     "random": _random,
     "frequency": _frequency,
+    "filtered_frequency": _filtered_frequency,
     "word_distance": _word_distance,
 }

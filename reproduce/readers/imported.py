@@ -10,9 +10,8 @@ from typing import Any
 
 import numpy as np
 
-from reproduce.common import files
+from reproduce.common import text_files
 from reproduce.common.errors import InputError, at_line
-from reproduce.config.schema import Settings
 from reproduce.datasets.features import Batch
 from reproduce.datasets.formats.fields import NAMES
 from reproduce.datasets.options import QuestionSet
@@ -36,10 +35,6 @@ class ImportedReader(Reader):
 
     points, shares_ties = False, True
 
-    @classmethod
-    def check(cls, settings: Settings) -> None:
-        raise InputError("A file of predictions needs no run. Give it to evaluate or compare.")
-
     def outputs(self, questions: QuestionSet, chosen: Ints, names: Collection[str]) -> Outputs:
         rows = self._matched(questions.store)
         for index in chosen.tolist():
@@ -48,7 +43,7 @@ class ImportedReader(Reader):
     @cached_property
     def _rows(self) -> list[_Row]:
         rows = []
-        for number, line in files.lines(self.folder, "utf-8"):
+        for number, line in text_files.lines(self.folder, "utf-8"):
             try:
                 rows.append(_parse(number, json.loads(line)))
             except (ValueError, RecursionError) as error:

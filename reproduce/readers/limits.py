@@ -6,7 +6,7 @@ from reproduce.common.errors import InputError
 from reproduce.datasets.text.languages import HAN
 from reproduce.datasets.text.tokeniser import SPELLINGS
 from reproduce.datasets.token_store import Store
-from reproduce.runs.info import Limits
+from reproduce.readers.info import Limits
 
 MOST_QUERY_TOKENS = MOST_CANDIDATES = 1000  # about twice the most in any published set
 _LANGUAGES = {"zh": "Chinese", "en": "English"}

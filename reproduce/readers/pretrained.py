@@ -10,46 +10,20 @@ from importlib.util import find_spec
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from reproduce.common import backend, files
+from reproduce.common import digests
 from reproduce.common.errors import InputError, MissingData, missing_extra
-from reproduce.config.schema import Settings
 from reproduce.datasets.question import Question
-from reproduce.readers.interface import Pretrained, TextReader
-from reproduce.runs.info import HUB, Record
+from reproduce.readers.info import HUB
+from reproduce.readers.interface import TextReader
 
 if TYPE_CHECKING:
     from reproduce.readers.language_models.loading import Score
-    from reproduce.runs.data import Data
 
 _ANSWERED = "answered.jsonl"  # in the run's folder: a hash of each question, to its scores
 
 
 class PretrainedReader(TextReader):
     shares_ties = True  # an uncased model cannot tell "Rose" from "rose"
-
-    @classmethod
-    def check(cls, settings: Settings) -> None:
-        name = str(settings.model.options.get("name"))
-        if not name.startswith(HUB) and not Path(name, "config.json").is_file():
-            raise InputError(
-                f"model.options.name is '{name}'. Give {HUB}NAME, or a model's folder with its "
-                "config.json."
-            )
-
-    @classmethod
-    def pretrained(cls, settings: Settings, data: "Data") -> Pretrained:
-        name = settings.model.options["name"]
-        if not name.startswith(HUB):
-            return Pretrained("weights", name, data.digest(Path(name), files.folder_digest))
-        return Pretrained("weights", _cached(name) if settings.offline else name, None)
-
-    @classmethod
-    def take_process(cls, settings: Settings) -> None:
-        backend.keep_freed_memory()
-
-    @classmethod
-    def described(cls, record: Record) -> str:
-        return f"{Path(record.config['model']['options']['name']).name}, no training"
 
     def score(self, question: Question, options: Sequence[str]) -> Sequence[float]:
         if not self.cache:  # it is answering a user's file, and no run is being scored
@@ -77,17 +51,17 @@ class PretrainedReader(TextReader):
         from reproduce.readers.language_models.loading import load
 
         name, digest = self.pretrained_at or self.options["name"], self.info.data.get("weights")
-        if digest and files.folder_digest(Path(name)) != digest:
+        if digest and digests.folder_digest(Path(name)) != digest:
             raise InputError(f"{name} does not hold this run's model. Name it with --vectors.")
         # A run that is being scored has settings, and they have already chosen.
         offline = not self.cache and os.environ.get("REPRODUCE_OFFLINE", "").lower() in (
             "1",
             "true",
         )
-        return load(_cached(name) if offline else name.removeprefix(HUB))
+        return load(downloaded(name) if offline else name.removeprefix(HUB))
 
 
-def _cached(name: str) -> str:
+def downloaded(name: str) -> str:
     """The folder of a model that was downloaded before."""
     if not name.startswith(HUB):
         return name

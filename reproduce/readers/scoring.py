@@ -22,11 +22,11 @@ Step = Callable[[Batch], Batch]
 class Scores:
     probabilities: list[Floats]  # over each question's options; empty where it cannot be asked
     answers: Ints  # the right option, or -1 where it cannot be found
-    credit: NDArray[np.float32]
+    by_question: NDArray[np.float32]
 
     @property
     def accuracy(self) -> float:
-        return 100 * float(self.credit.mean(dtype=np.float64))
+        return 100 * float(self.by_question.mean(dtype=np.float64))
 
 
 def in_batches(

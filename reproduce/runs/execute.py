@@ -1,23 +1,22 @@
 """Everything that one run does: train if need be, score, and leave a record."""
 
 import shutil
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import replace
-from functools import partial
 from importlib import import_module
 from pathlib import Path
+from typing import Any
 
-from reproduce.common import backend, files, json_files
+from reproduce.common import backend, json_files, writing
+from reproduce.common.digests import digest
+from reproduce.common.errors import InputError
 from reproduce.common.locks import exclusive
 from reproduce.common.progress import Progress, say
 from reproduce.datasets.text.languages import language_of
-from reproduce.readers.interface import Reader, Task
-from reproduce.runs import provenance
-from reproduce.runs.data import segmenter_of
-from reproduce.runs.folder import Run, read_info
-from reproduce.runs.info import (
+from reproduce.readers.info import (
     ABOUT,
     Identity,
+    Named,
     Record,
     RunInfo,
     Summary,
@@ -25,14 +24,25 @@ from reproduce.runs.info import (
     VectorsUsed,
     shared,
 )
-from reproduce.runs.job import Job, own_targets
-from reproduce.runs.records import OWN_RECORD, pack_scores
+from reproduce.readers.interface import Reader
+from reproduce.runs import provenance
+from reproduce.runs.behaviour import Behaviour, agree, our_source
+from reproduce.runs.data import segmenter_of
+from reproduce.runs.folder import Run, read_info
+from reproduce.runs.identity import checksum
+from reproduce.runs.job import Job
+from reproduce.runs.naming import STARTED
+from reproduce.runs.own_code import own_targets
+from reproduce.runs.records import OWN_RECORD, holds, pack_scores
 from reproduce.training import checkpoint
+from reproduce.training.trainer import Task
 
 _AGAIN = "again"  # inside a finished run: its forced repeat, until that has finished too
 
 
-def execute(job: Job, stopping: Callable[[], bool], bar: bool) -> None:
+def execute(
+    job: Job, stopping: Callable[[], bool], bar: bool, callbacks: Sequence[Any] = ()
+) -> None:
     def check_stop() -> None:
         if stopping():
             raise KeyboardInterrupt
@@ -41,11 +51,14 @@ def execute(job: Job, stopping: Callable[[], bool], bar: bool) -> None:
         repeats = job.settings.force and (job.folder / ABOUT).exists()
         folder = job.folder / _AGAIN if repeats else job.folder
         folder.mkdir(exist_ok=True)
-        files.discard_scratch(folder)
+        writing.discard_scratch(folder)
         if not (folder / ABOUT).exists():
-            json_files.write(folder / ABOUT, "run", _made(job, folder, check_stop, bar))
+            named = _start(job, folder)
+            trained = _train(job, folder, check_stop, bar, callbacks)
+            json_files.write(folder / ABOUT, "run", _info(job, folder, named, trained))
         checkpoint.discard(folder)
-        record = _scored(job, folder, check_stop, bar)
+        (folder / STARTED).unlink(missing_ok=True)
+        record = _score(job, folder, check_stop, bar)
         json_files.write(folder / OWN_RECORD, "record", record)
         if repeats:
             _take_over(folder, job.folder)
@@ -54,7 +67,7 @@ def execute(job: Job, stopping: Callable[[], bool], bar: bool) -> None:
 
 def opened(job: Job, folder: Path | None = None) -> Run:
     """The job's own run. The modules that the user's settings name register their layers."""
-    for key, target in own_targets(job.settings):
+    for key, target in own_targets(job.settings).items():
         if key != "model.kind":
             backend.import_quietly()
         import_module(target.rpartition(".")[0])
@@ -67,86 +80,122 @@ def own_record(job: Job, folder: Path | None = None) -> Record | None:
     folder = folder or job.folder
     if not (folder / ABOUT).exists():
         return None
-    weights, found = read_info(folder).weights, job.records.find(job.id)
+    record = job.records.find(job.id)
     if (folder / OWN_RECORD).exists():
-        found = json_files.read(folder / OWN_RECORD, "record", Record)
-    return found if found and found.weights == weights else None
+        record = json_files.read(folder / OWN_RECORD, "record", Record)
+    return record if record and record.weights == read_info(folder).weights else None
 
 
-def _made(job: Job, folder: Path, check_stop: Callable[[], None], bar: bool) -> RunInfo:
-    settings, origin = job.settings, provenance.origin(job.command)
-    trained = Trained()
-    if job.kind.learns:
-        train, valid = job.inputs["train"], job.inputs.get("valid")
-        start = opened(job, Path(settings.init_from)).reader if settings.init_from else None
-        data = train.open(), valid.open() if valid else None, job.pretrained, start
-        task = Task(settings, *data, folder, job.label, check_stop, bar, _shorter(job))
-        trained = job.kind.fit(task)
-    words = next(iter((job.inputs | job.scored).values())).open().commonest
-    return RunInfo(
-        **shared(job.stored[1], Identity),
-        **shared(trained, Trained),
-        model=settings.model.name,
-        dataset=settings.dataset.name,
-        origin=origin,
-        reader=job.limits,
-        language=settings.dataset.language or language_of(" ".join(words)),
-        tokeniser=segmenter_of(settings.dataset),
-        vectors=_vectors_used(job),
-        files={name: files.digest(folder / name) for name in job.kind.stored_files},
+def _start(job: Job, folder: Path) -> Named:
+    """Note how this process's code behaves. It may have been edited since the job was planned."""
+    fingerprint = Behaviour(job.settings, job.inputs.get("train"), our_source()).fingerprint
+    if (folder / STARTED).exists():
+        before = json_files.read(folder / STARTED, "start", Named).fingerprint
+        if before and not agree(before, fingerprint):
+            raise InputError("its code has changed since the command began. Repeat the command.")
+    named = Named(
+        **shared(job.identity, Identity),
+        name=job.id,
+        checksum=checksum(job.id, job.identity),
+        fingerprint=fingerprint,
     )
+    json_files.write(folder / STARTED, "start", named)
+    return named
+
+
+def _train(
+    job: Job, folder: Path, check_stop: Callable[[], None], bar: bool, callbacks: Sequence[Any]
+) -> Trained:
+    if not job.trainer.learns:
+        return Trained()
+    init_from = job.settings.init_from
+    task = Task(
+        settings=job.settings,
+        train=job.inputs["train"].open(),
+        valid=job.inputs["valid"].open() if "valid" in job.inputs else None,
+        pretrained=job.pretrained,
+        start=opened(job, Path(init_from)).reader if init_from else None,
+        shorter=_shorter(job),
+        folder=folder,
+        label=job.label,
+        check_stop=check_stop,
+        bar=bar,
+        callbacks=callbacks,
+    )
+    return job.trainer.fit(task)
 
 
 def _shorter(job: Job) -> Reader | None:
-    return opened(job.shorter).reader if job.shorter and job.shorter.is_trained else None
+    if job.shorter and job.shorter.is_trained:
+        return opened(job.shorter).reader
+    return None
+
+
+def _info(job: Job, folder: Path, named: Named, trained: Trained) -> RunInfo:
+    settings = job.settings
+    first_set, *_ = (job.inputs | job.scored).values()
+    return RunInfo(
+        **shared(named, Named),
+        **shared(trained, Trained),
+        model=settings.model.name,
+        dataset=settings.dataset.name,
+        origin=provenance.origin(job.command),
+        reader=job.limits,
+        language=settings.dataset.language or language_of(" ".join(first_set.open().commonest)),
+        tokeniser=segmenter_of(settings.dataset),
+        vectors=_vectors_used(job),
+        files={name: digest(folder / name) for name in job.trainer.stored_files},
+    )
 
 
 def _vectors_used(job: Job) -> VectorsUsed | None:
     if not job.pretrained or job.pretrained.name != "vectors":
         return None
-    place, digest = job.settings.model.embedding.vectors, str(job.pretrained.digest)
+    place = job.settings.model.embedding.vectors
     if place.spacy and not place.path:
-        return VectorsUsed(digest, spacy=place.spacy)
-    return VectorsUsed(digest, path=job.pretrained.location)
+        return VectorsUsed(str(job.pretrained.digest), spacy=place.spacy)
+    return VectorsUsed(str(job.pretrained.digest), path=job.pretrained.location)
 
 
-def _scored(job: Job, folder: Path, check_stop: Callable[[], None], bar: bool) -> Record:
+def _score(job: Job, folder: Path, check_stop: Callable[[], None], bar: bool) -> Record:
     """Score the sets that the run's record lacks, with the model as it was saved."""
     run, known = opened(job, folder), own_record(job, folder)
     sets = dict(known.sets) if known else {}
     for split, prepared in job.scored.items():
         store = prepared.open()
         job.records.write_set(store)
-        if prepared.digest not in sets or job.settings.force:
-            with Progress(f"{job.label}: scoring {split}", len(store), bar=bar) as meter:
-                scores = run.scorer(store, split).score(tick=partial(_tick, meter, check_stop))
-            sets[prepared.digest] = pack_scores(scores, store, split)
+        if holds(sets, prepared, job.for_ensemble) and not job.settings.force:
+            continue
+        with Progress(f"{job.label}: scoring {split}", len(store), bar=bar) as meter:
+
+            def tick() -> None:
+                check_stop()
+                meter.advance()
+
+            scores = run.scorer(store, split).score(tick=tick)
+        sets[prepared.digest] = pack_scores(scores, prepared, split, job.for_ensemble)
     return Record(**shared(run.info, Summary), sets=sets)
 
 
-def _tick(meter: Progress, check_stop: Callable[[], None]) -> None:
-    check_stop()
-    meter.advance()
-
-
 def _take_over(repeat: Path, folder: Path) -> None:
-    """They are copied, so that after a kill at any moment the same command can finish."""
+    """Its files are copied, run.json last, so that after a kill the same command can finish."""
     for path in sorted(repeat.iterdir(), key=lambda path: path.name == ABOUT):
         if path.is_dir():
             shutil.rmtree(folder / path.name, ignore_errors=True)
             shutil.copytree(path, folder / path.name)
         else:
-            with files.replacing(folder / path.name) as scratch:
+            with writing.replacing(folder / path.name) as scratch:
                 shutil.copyfile(path, scratch)
     (repeat / ABOUT).unlink()
     shutil.rmtree(repeat)
 
 
 def _publish(job: Job, record: Record) -> None:
-    old = job.records.find(job.id)
+    """Put the record among the results, unless they have a whole one from other weights."""
+    old, forced = job.records.find(job.id), job.settings.force
     if old and old.weights == record.weights:
-        record = replace(record if job.settings.force else old, sets=old.sets | record.sets)
-    elif old and not job.settings.force and not job.records.lacks(job.id, job.scored.values()):
+        record = replace(record if forced else old, sets=old.sets | record.sets)
+    elif old and not forced and not job.lacks_scores:
         say(f"{job.label}: the results keep the record made elsewhere; force=true replaces it")
         return
     job.records.write(job.id, record)

@@ -9,7 +9,7 @@ from typing import Any
 
 import numpy as np
 
-from reproduce.common import files, json_files
+from reproduce.common import digests, json_files
 from reproduce.common.errors import InputError
 from reproduce.common.json_files import Json
 from reproduce.common.progress import Progress, say
@@ -17,10 +17,10 @@ from reproduce.datasets.options import QuestionSet
 from reproduce.datasets.question import MOST_CHARACTERS, Question
 from reproduce.datasets.text.tokeniser import Tokeniser
 from reproduce.datasets.token_store import Store, in_memory
-from reproduce.readers.interface import Reader, named_kind
+from reproduce.readers.info import ABOUT, HUB, Limits, Origin, RunInfo
+from reproduce.readers.interface import Reader, reader_class
 from reproduce.readers.limits import check_answers, check_blanks, check_language, check_limits
 from reproduce.readers.scoring import Scorer, Scores
-from reproduce.runs.info import ABOUT, HUB, Limits, Origin, RunInfo
 from reproduce.runs.migration import upgraded
 
 SHIPPED = Path(__file__).parents[1] / "trained"
@@ -59,10 +59,10 @@ class Run:
     def reader(self) -> Reader:
         for name, digest in (self.info.files or {}).items():
             path = self.folder / Path(name).name
-            if not path.is_file() or files.digest(path) != digest:
+            if not path.is_file() or digests.digest(path) != digest:
                 raise InputError(f"{path} is missing, damaged, or another run's.")
         info = replace(self.info, config=upgraded(self.info.config))
-        kind = named_kind(str(info.config["model"]["kind"]))
+        kind = reader_class(str(info.config["model"]["kind"]))
         return kind(self.folder, info, self._pretrained, self._cache)
 
     @property
@@ -105,7 +105,7 @@ class Run:
         check_answers(store, where)
         with Progress("Scoring", len(store)) as meter:
             scores = self.scorer(store, where).score(tick=meter.advance)
-        if (lost := np.flatnonzero((scores.answers < 0) & (scores.credit == 0))).size:
+        if (lost := np.flatnonzero((scores.answers < 0) & (scores.by_question == 0))).size:
             say(
                 f"{len(lost):,} of {len(store):,} questions count as wrong, such as question "
                 f"{lost[0] + 1}: they have no blank, or their answer is not in their document."

@@ -7,29 +7,30 @@ from pathlib import Path
 from tabulate import tabulate
 
 from reproduce.common.progress import clock
-from reproduce.config.schema import Extent, Settings
+from reproduce.config.schema import DataSize, Place, Settings
 from reproduce.datasets import download
-from reproduce.readers.interface import kind_of
 from reproduce.runs.commands import label
 from reproduce.runs.job import Job
+from reproduce.training.trainer import Cost, trainer_for
 
-_PARTS = ("train", "valid")
+_READ_IN_TRAINING = ("train", "valid")
 
 
 @dataclass(frozen=True)
 class Awaited:
-    """A run, or a set to score it on, whose data is not there."""
+    """A run that cannot be planned yet: its data, or the run that it starts from, is not there."""
 
     settings: Settings
     overrides: Sequence[str]
-    split: str
-    reason: str
+    split: str  # that it is to be scored on
+    reason: str | None  # why data is missing
 
 
 def summary(jobs: Sequence[Job], pending: Sequence[Job], awaited: Sequence[Awaited] = ()) -> str:
-    total = sum(seconds for seconds, _ in (*map(_cost, pending), *map(_expected_cost, awaited)))
-    cost = f"; roughly {clock(total)}, one after another on this CPU" if total >= 10 else ""
-    return f"Runs: {len(jobs) - len(pending)} done, {len(pending) + len(awaited)} to do{cost}."
+    costs = [*map(_cost, pending), *map(_expected_cost, awaited)]
+    seconds = sum(cost.seconds for cost in costs)
+    time = f"; roughly {clock(seconds)}, one after another on this CPU" if seconds >= 10 else ""
+    return f"Runs: {len(jobs) - len(pending)} done, {len(pending) + len(awaited)} to do{time}."
 
 
 def listing(jobs: Sequence[Job], pending: Sequence[Job], awaited: Sequence[Awaited]) -> str:
@@ -39,50 +40,57 @@ def listing(jobs: Sequence[Job], pending: Sequence[Job], awaited: Sequence[Await
         waiting.pop(_key(job.settings), None)
     rows = []
     for job in jobs:
-        state = _to_do(*_cost(job)) if job in pending else ["done", "", ""]
+        state = _to_do(_cost(job)) if job in pending else ["done", "", ""]
         rows.append([job.id, *state, "", job.label])
     for one in waiting.values():
         needs = " + ".join(_downloads([one]))
-        rows.append(["", *_to_do(*_expected_cost(one)), needs, label(one.settings, one.overrides)])
-    header = ["run", "state", "time", "memory", "download", "reader"]
-    lines = [f"missing data: {reason}" for reason in dict.fromkeys(one.reason for one in awaited)]
-    lines += [tabulate(rows, header, disable_numparse=True)] if rows else []
-    lines += [f"To download: {', '.join(found)}."] if (found := _downloads(awaited)) else []
-    return "\n".join([*lines, summary(jobs, pending, list(waiting.values()))])
+        rows.append(["", *_to_do(_expected_cost(one)), needs, label(one.settings, one.overrides)])
+
+    reasons = dict.fromkeys(one.reason for one in awaited if one.reason)
+    lines = [f"missing data: {reason}" for reason in reasons]
+    if rows:
+        header = ["run", "state", "time", "memory", "download", "reader"]
+        lines.append(tabulate(rows, header, disable_numparse=True))
+    if downloads := _downloads(awaited):
+        lines.append(f"To download: {', '.join(downloads)}.")
+    lines.append(summary(jobs, pending, list(waiting.values())))
+    return "\n".join(lines)
 
 
-def _to_do(seconds: float, memory: float) -> list[str]:
-    return ["to do", clock(seconds), f"{memory / 1e9:.1f} GB" if memory else ""]
+def _to_do(cost: Cost) -> list[str]:
+    memory = f"{cost.peak_bytes / 1e9:.1f} GB" if cost.peak_bytes else ""
+    return ["to do", clock(cost.seconds), memory]
 
 
-def _cost(job: Job) -> tuple[float, float]:
-    data = Extent()
+def _cost(job: Job) -> Cost:
+    size = DataSize()
     if "train" in job.inputs:
         store = job.inputs["train"].open()
         lengths = store.rows["document"] + store.rows["query"]
-        data = Extent(len(store), round(lengths.mean()), int(lengths.max()), len(store.words))
-    seconds, memory = job.kind.cost(job.settings, data)
+        size = DataSize(len(store), round(lengths.mean()), int(lengths.max()), len(store.words))
+    cost = job.trainer.cost(size)
     if job.is_trained:
-        return 0.0, memory
+        return replace(cost, seconds=0.0)
     if job.shorter and job.shorter.is_trained:
-        seconds -= job.kind.cost(job.shorter.settings, data)[0]
-    return seconds, memory
+        return replace(cost, seconds=cost.seconds - job.shorter.trainer.cost(size).seconds)
+    return cost
 
 
-def _expected_cost(one: Awaited) -> tuple[float, float]:
+def _expected_cost(one: Awaited) -> Cost:
     """Before the data is there, from its published statistics."""
     split = one.settings.dataset.splits["train"]
-    data = replace(split.expected, questions=split.questions or split.expected.questions)
-    return kind_of(one.settings).cost(one.settings, data)
+    size = replace(split.expected, questions=split.questions or split.expected.questions)
+    return trainer_for(one.settings).cost(size)
 
 
 def _key(settings: Settings) -> str:
     """Stands for a run's identity, with the names of its data in place of their contents."""
-    kind = kind_of(settings)
-    if not kind.learns:
-        return repr(kind.deciding(settings))
-    read = [settings.dataset.splits.get(name) for name in _PARTS]
-    return repr((kind.deciding(settings), read, settings.model.embedding.vectors, settings.seed))
+    trainer = trainer_for(settings)
+    if not trainer.learns:
+        return repr(trainer.identifying_settings())
+    splits = [settings.dataset.splits.get(name) for name in _READ_IN_TRAINING]
+    vectors = settings.model.embedding.vectors
+    return repr((trainer.identifying_settings(), splits, vectors, settings.seed))
 
 
 def _downloads(awaited: Iterable[Awaited]) -> list[str]:
@@ -90,10 +98,13 @@ def _downloads(awaited: Iterable[Awaited]) -> list[str]:
 
 
 def _absent_sources(one: Awaited) -> Iterator[str]:
-    settings, trains = one.settings, kind_of(one.settings).learns
+    settings, learns = one.settings, trainer_for(one.settings).learns
     splits, vectors = settings.dataset.splits, settings.model.embedding.vectors
-    places = [splits[name] for name in (*(_PARTS * trains), one.split) if name in splits]
-    for place in [*places, *([vectors] if trains and not vectors.spacy else [])]:
+    names = [*_READ_IN_TRAINING, one.split] if learns else [one.split]
+    places: list[Place] = [splits[name] for name in names if name in splits]
+    if learns and not vectors.spacy:
+        places.append(vectors)
+    for place in places:
         source = None if place.path else settings.sources.get(str(place.source))
         if source and source.urls and not download.present(source, Path(settings.data_dir)):
             size = f"{source.megabytes:g} MB" if source.megabytes else "size unknown"

@@ -7,14 +7,14 @@ from pathlib import Path
 
 from reproduce.common.errors import InputError
 from reproduce.common.json_files import Json
+from reproduce.config.checks import flatten
 from reproduce.config.composer import Composer
 from reproduce.config.overrides import has_key, written
 from reproduce.config.schema import Embedding, Settings
-from reproduce.config.trees import defaults, flatten
 from reproduce.datasets.text.tokeniser import PUBLISHED
-from reproduce.readers.interface import Pretrained
+from reproduce.readers.info import RunInfo
 from reproduce.runs.folder import located, read_info
-from reproduce.runs.info import RunInfo
+from reproduce.training.trainer import Pretrained
 
 # What another model than the run's own takes over from it.
 _SIZES = re.compile(
@@ -27,20 +27,22 @@ def like_its_start(composer: Composer, overrides: Sequence[str]) -> list[str]:
 
     Only plain values are taken from the saved run, and nothing that names code.
     """
-    if not has_key(overrides, "init_from") or not (start := composer.settings(overrides).init_from):
+    start = composer.settings(overrides).init_from if has_key(overrides, "init_from") else None
+    if not start:
         return list(overrides)
     info = _trained(Path(start))
     if info.dataset == "files" and not has_key(overrides, "dataset"):
         raise InputError(f"{start} learned from your own files. Name the next ones with --train.")
-    profile = ["paper", *re.findall(r" profile=(\w+)", info.origin.command)][-1]
-    groups = {"model": info.model, "dataset": info.dataset, "profile": profile}
+    profiles = re.findall(r" profile=(\w+)", info.origin.command) or ["paper"]
+    groups = {"model": info.model, "dataset": info.dataset, "profile": profiles[-1]}
     chosen = [written(key, name) for key, name in groups.items() if not has_key(overrides, key)]
+
     settings = composer.settings([*chosen, *overrides])
-    now = dict(flatten(asdict(settings)))
+    now, is_same_model = dict(flatten(asdict(settings))), settings.model.name == info.model
     taken = [
         written(key, value)
-        for key, value in _then(info, settings).items()
-        if now.get(key) != value and (settings.model.name == info.model or _SIZES.fullmatch(key))
+        for key, value in _settings_of(info, settings).items()
+        if now.get(key) != value and (is_same_model or _SIZES.fullmatch(key))
     ]
     return [*chosen, *taken, *overrides]
 
@@ -48,14 +50,16 @@ def like_its_start(composer: Composer, overrides: Sequence[str]) -> list[str]:
 def first_weights(settings: Settings, pretrained: Pretrained | None) -> str:
     """Their digest. Refuses a start whose rows would mean other words, or other vectors."""
     info = _trained(Path(str(settings.init_from)))
-    words, vectors = info.config["dataset"], info.vectors
-    for what, same in {
-        "dataset.lowercase": words["lowercase"] == settings.dataset.lowercase,
-        "dataset.shortlist": ("shortlist" in words) == (settings.dataset.shortlist is not None),
-        "word vectors": not vectors or vectors.digest == (pretrained and pretrained.digest),
-    }.items():
-        if not same:
-            raise InputError(f"This run and {settings.init_from} differ in their {what}.")
+    words = info.config["dataset"]
+    differing = []
+    if words["lowercase"] != settings.dataset.lowercase:
+        differing.append("dataset.lowercase")
+    if ("shortlist" in words) != (settings.dataset.shortlist is not None):
+        differing.append("dataset.shortlist")
+    if info.vectors and not (pretrained and pretrained.digest == info.vectors.digest):
+        differing.append("word vectors")
+    if differing:
+        raise InputError(f"This run and {settings.init_from} differ in their {differing[0]}.")
     return str(info.weights)
 
 
@@ -66,26 +70,37 @@ def _trained(folder: Path) -> RunInfo:
     return info
 
 
-def _then(info: RunInfo, settings: Settings) -> Json:
-    model, used = info.config["model"], info.vectors
-    embedding = {
-        key: model["embedding"].get(key, usual) for key, usual in defaults(Embedding).items()
-    }
-    embedding["vectors"] = (
-        {"path": used.path, "spacy": used.spacy} if used else {"source": None, "spacy": None}
-    )
-    if not used:
-        del embedding["rescale"], embedding["match_scale"]
-    if not used or used.spacy or info.config["dataset"]["lowercase"]:
-        del embedding["fold_case"]
-    sizes = {"embedding": embedding}
+def _settings_of(info: RunInfo, settings: Settings) -> Json:
+    """By dotted key: those of the saved run that say what its weights mean."""
+    saved = info.config["model"]
+    model = {"embedding": _embedding_of(info)}
     for name in ("encoder", "head"):
-        if model[name]["_target_"] == getattr(settings.model, name).get("_target_"):
-            plain = (k for k, v in model[name].items() if isinstance(v, int | float | str))
-            sizes[name] = {
-                k: model[name][k] for k in plain if re.fullmatch(r"(?!preset)[a-z]\w*", k)
-            }
-    words = {key: info.config["dataset"].get(key) for key in ("lowercase", "shortlist")}
+        if saved[name]["_target_"] == getattr(settings.model, name).get("_target_"):
+            model[name] = _plain_arguments(saved[name])
+    dataset = {key: info.config["dataset"].get(key) for key in ("lowercase", "shortlist")}
     if info.tokeniser and PUBLISHED.fullmatch(info.tokeniser):
-        words["segmenter"] = info.tokeniser
-    return {key: v for key, v in flatten({"model": sizes, "dataset": words}) if v != {}}
+        dataset["segmenter"] = info.tokeniser
+    flat = flatten({"model": model, "dataset": dataset})
+    return {key: value for key, value in flat if value != {}}
+
+
+def _embedding_of(info: RunInfo) -> Json:
+    saved, vectors = info.config["model"]["embedding"], info.vectors
+    embedding = {key: saved.get(key, unset) for key, unset in asdict(Embedding()).items()}
+    if vectors:
+        embedding["vectors"] = {"path": vectors.path, "spacy": vectors.spacy}
+    else:
+        embedding["vectors"] = {"source": None, "spacy": None}
+        del embedding["rescale"], embedding["match_scale"]
+    if not vectors or vectors.spacy or info.config["dataset"]["lowercase"]:
+        del embedding["fold_case"]
+    return embedding
+
+
+def _plain_arguments(part: Json) -> Json:
+    """Not `_target_`, nor BERT's `preset`: both choose code."""
+    return {
+        name: value
+        for name, value in part.items()
+        if isinstance(value, int | float | str) and re.fullmatch(r"(?!preset)[a-z]\w*", name)
+    }

@@ -1,60 +1,93 @@
-"""A run's name: a hash of its identity, made from stable names and without default values."""
+"""A run's identity in one canonical form, so that two ways of writing it compare equal.
+
+The form does not depend on today's defaults, but on implied.yaml, which only ever grows.
+"""
 
 import hashlib
 import json
-from collections.abc import Collection
-from dataclasses import fields, is_dataclass
+from collections.abc import Callable
+from functools import cache
+from pathlib import Path
 from typing import Any
 
 from reproduce.common.json_files import Json
-from reproduce.config import parts
-from reproduce.config.schema import INCIDENTAL, Settings
-from reproduce.config.trees import defaults, hints
-from reproduce.runs.info import Identity
+from reproduce.config.folders import read_yaml
+from reproduce.config.parts import function_name
+from reproduce.readers.info import Identity
 
-# Raise this whenever a change to the code alters results.
-METHOD_VERSION = 1
+_SECTIONS = ("dataset", "model", "embedding", "training")  # any other dict is a single value
 
 
-def run_id(identity: Identity) -> str:
-    config = without_defaults(_each_part(identity.config, _without_default_arguments))
-    if "preset" in identity.data:  # a folder, which its contents stand for
+def canonical_config(identity: Identity) -> Json:
+    """Without what goes without saying, and with each function's name but not its module."""
+    config = change_parts(identity.config, _without_implied_arguments)
+    config = without_implied_settings(config)
+    if "preset" in identity.data:  # a folder, which its digest stands for
         config["model"]["encoder"].pop("preset", None)
-    return hashed(identity, _each_part(config, _by_name))
+    canonical: Json = change_parts(config, _without_module)
+    return canonical
 
 
-def hashed(identity: Identity, config: Json) -> str:
-    content = [identity.method, config, identity.data, identity.seed]
+def hashed(*content: Any) -> str:
     return hashlib.sha256(json.dumps(content, sort_keys=True).encode()).hexdigest()[:12]
 
 
-def without_defaults(config: Json, section: Any = Settings, but: Collection[str] = ()) -> Json:
-    """Nor incidental settings. A switch that is off is the same as one that is unset."""
-    usual, found = defaults(section), {}
-    incidental = {one.name for one in fields(section) if one.metadata == INCIDENTAL}
-    for key in config.keys() - incidental:
-        value = config[key]
-        if is_dataclass(inner := hints(section).get(key)):
-            if kept := without_defaults(value, inner, but):
-                found[key] = kept
-        elif key in but or not (value == usual.get(key) or (usual.get(key) is None and not value)):
-            found[key] = value
-    return found
+def canonical_hash(identity: Identity) -> str:
+    return hashed(identity.method, canonical_config(identity), identity.data, identity.seed)
 
 
-def _each_part(tree: Any, change: Any) -> Any:
+def hash_without_functions(identity: Identity) -> str:
+    """The same for two runs that differ only in what their encoders and heads are called."""
+    config = canonical_config(identity)
+    model = config.get("model", {})
+    for name in ("encoder", "head"):
+        model.get(name, {}).pop("_target_", None)
+    return hashed(identity.method, config, identity.data, identity.seed)
+
+
+def checksum(name: str, identity: Identity) -> str:
+    """Of the identity as it is written, so that it can be checked without knowing any default."""
+    return hashed(name, identity.method, identity.config, identity.data, identity.seed)
+
+
+def without_implied_settings(config: Json, implied: Json | None = None) -> Json:
+    """A switch that is off is the same as one that is unset."""
+    implied = _implied()["settings"] if implied is None else implied
+    kept = {}
+    for key, value in config.items():
+        if key in _SECTIONS:
+            value = without_implied_settings(value, implied.get(key, {}))
+            is_implied = not value
+        elif key in implied:
+            is_implied = value == implied[key]
+        else:
+            is_implied = not value
+        if not is_implied:
+            kept[key] = value
+    return kept
+
+
+def change_parts(tree: Any, change: Callable[[Json], Json]) -> Any:
+    """A copy of the tree, in which `change` is applied to each dict that has a `_target_`."""
     if not isinstance(tree, dict):
         return tree
-    inner = {key: _each_part(value, change) for key, value in tree.items()}
-    return change(inner) if "_target_" in inner else inner
+    copy = {key: change_parts(value, change) for key, value in tree.items()}
+    return change(copy) if "_target_" in copy else copy
 
 
-def _without_default_arguments(part: Json) -> Json:
-    """A user's code may not be at hand, so only our own parts' defaults are known."""
-    taken = parts.is_ours(part["_target_"]) and parts.parameters(part["_target_"])
-    usual = {name: one.default for name, one in (taken or {}).items()}
-    return {name: value for name, value in part.items() if value != usual.get(name, ...)}
+def _without_implied_arguments(part: Json) -> Json:
+    if not part["_target_"].startswith("reproduce."):
+        return part
+    implied = _implied()["arguments"].get(function_name(part["_target_"]), {})
+    return {
+        name: value for name, value in part.items() if name not in implied or value != implied[name]
+    }
 
 
-def _by_name(part: Json) -> Json:
-    return part | {"_target_": part["_target_"].rpartition(".")[2]}
+def _without_module(part: Json) -> Json:
+    return part | {"_target_": function_name(part["_target_"])}
+
+
+@cache
+def _implied() -> Json:
+    return dict(read_yaml(Path(__file__).with_name("implied.yaml")))

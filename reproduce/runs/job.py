@@ -1,23 +1,22 @@
 """A run that is ready to start."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 from pathlib import Path
 
 from reproduce.common.errors import InputError
-from reproduce.config import parts
-from reproduce.config.composer import parts_of
 from reproduce.config.schema import Settings
 from reproduce.datasets.text.languages import language_in
-from reproduce.readers.interface import Pretrained, Reader, kind_of
+from reproduce.readers.info import ABOUT, Identity, Limits, shared
 from reproduce.readers.limits import check_language, check_limits
 from reproduce.runs import commands, further
-from reproduce.runs.data import Data, Prepared
-from reproduce.runs.identity import METHOD_VERSION
-from reproduce.runs.info import ABOUT, Identity, Limits, shared
-from reproduce.runs.migration import stored_as
+from reproduce.runs.behaviour import Behaviour, our_source
+from reproduce.runs.data import Data
+from reproduce.runs.naming import name_for
+from reproduce.runs.prepared import Prepared
 from reproduce.runs.records import Records
+from reproduce.training.trainer import Pretrained, Trainer, trainer_for
 
 
 @dataclass
@@ -28,30 +27,29 @@ class Job:
     inputs: dict[str, Prepared]  # what the weights depend on: `train`, and `valid` if no holdout
     scored: dict[str, Prepared]
     pretrained: Pretrained | None
-    digests: dict[str, str]  # of the user's code, and of the weights that it starts from
+    first_weights: str | None  # the digest of those of `init_from`
+    behaviour: Behaviour
+    for_ensemble: bool = False  # if so, its record keeps every option's probability
 
     @property
-    def kind(self) -> type[Reader]:
-        return kind_of(self.settings)
+    def trainer(self) -> Trainer:
+        return trainer_for(self.settings)
 
     @property
     def identity(self) -> Identity:
-        data = {name: prepared.digest for name, prepared in self.inputs.items()} | self.digests
+        trainer = self.trainer
+        data = {name: prepared.digest for name, prepared in self.inputs.items()}
+        if self.first_weights:
+            data["init_from"] = self.first_weights
         if self.pretrained and self.pretrained.digest:
             data[self.pretrained.name] = self.pretrained.digest
-        config = self.kind.deciding(self.settings)
-        seed = self.settings.seed if self.kind.learns else None
-        return Identity(method=METHOD_VERSION, config=config, data=data, seed=seed)
+        seed = self.settings.seed if trainer.learns else None
+        config = trainer.identifying_settings()
+        return Identity(method=trainer.method, config=config, data=data, seed=seed)
 
     @cached_property
-    def stored(self) -> tuple[str, Identity]:
-        """Its name, and its identity as its files spell it."""
-        runs, records = Path(self.settings.runs_dir).absolute(), self.records.folder / "records"
-        return stored_as(self.identity, self.settings.training, runs, records)
-
-    @property
     def id(self) -> str:
-        return self.stored[0]
+        return name_for(self.identity, self.behaviour, self.settings, self.records.records_folder)
 
     @property
     def folder(self) -> Path:
@@ -62,13 +60,19 @@ class Job:
         return (self.folder / ABOUT).exists() and not self.settings.force
 
     @property
+    def lacks_scores(self) -> bool:
+        """Whether its record in the results has yet to be scored on any of its sets."""
+        return self.records.lacks(self.id, self.scored.values(), self.for_ensemble)
+
+    @cached_property
     def shorter(self) -> "Job | None":
         """The run with one restart fewer, which is step for step this one's beginning."""
         training = self.settings.training
         if not training.restarts:
             return None
         fewer = replace(training, restarts=training.restarts - 1 or None)
-        return replace(self, settings=replace(self.settings, training=fewer))
+        settings = replace(self.settings, training=fewer)
+        return replace(self, settings=settings, behaviour=self.behaviour.with_settings(settings))
 
     @property
     def records(self) -> Records:
@@ -95,37 +99,35 @@ def make_job(
     config_dir: Path | None = None,
 ) -> Job:
     """Prepare the data of one run, and refuse it now if its reader cannot take it."""
-    kind = kind_of(settings)
-    kind.check(settings)
-    digests = dict(_own_code(settings))
-    read = ("train",) if settings.training.holdout else ("train", "valid")
-    inputs = {name: data.split(settings, name) for name in read if kind.learns}
+    trainer = trainer_for(settings)
+    trainer.check()
+    inputs = {}
+    if trainer.learns:
+        inputs["train"] = data.split(settings, "train")
+        if not settings.training.holdout:
+            inputs["valid"] = data.split(settings, "valid")
+    behaviour = Behaviour(settings, inputs.get("train"), data.once(our_source))
     sets = {name: data.split(settings, name) for name in scored}
-    pretrained = kind.pretrained(settings, data)
-    if settings.init_from and kind.learns:
-        digests["init_from"] = further.first_weights(settings, pretrained)
-    job = Job(settings, list(overrides), config_dir, inputs, sets, pretrained, digests)
+    pretrained = trainer.pretrained(data.sources)
+    first_weights = None
+    if settings.init_from and trainer.learns:
+        first_weights = further.first_weights(settings, pretrained)
+    job = Job(
+        settings, list(overrides), config_dir, inputs, sets, pretrained, first_weights, behaviour
+    )
     for name, prepared in (inputs | sets).items():
-        store, where = prepared.open(), f"the {name} split of {settings.dataset.name}"
-        check_limits(store, job.limits, where)
-        if name != "train" and kind.learns and settings.dataset.splits[name].path:
-            check_language(store, language_in(inputs["train"].open().commonest), where)
-        if name == "train" and store.rows["usable"].sum() <= (settings.training.holdout or 0):
-            raise InputError(f"{where} leaves no question whose answer is in its document.")
-        if name != "train" and kind.learns:
-            data.check_leak(settings, name)
+        _check_split(job, name, prepared, data)
     return job
 
 
-def own_targets(settings: Settings) -> Iterator[tuple[str, str]]:
-    """Each setting that names code of the user's, and that code."""
-    named = {key: str(part["_target_"]) for key, part in parts_of(settings)}
-    if "." in settings.model.kind:
-        named["model.kind"] = settings.model.kind
-    return ((key, target) for key, target in named.items() if parts.is_users(target))
-
-
-def _own_code(settings: Settings) -> Iterator[tuple[str, str]]:
-    """An edit to a user's code must make a new run, as a changed setting does."""
-    for key, target in own_targets(settings):
-        yield key.removeprefix("model."), parts.code_digest(target, key)
+def _check_split(job: Job, name: str, prepared: Prepared, data: Data) -> None:
+    settings, store = job.settings, prepared.open()
+    where = f"the {name} split of {settings.dataset.name}"
+    check_limits(store, job.limits, where)
+    if name == "train":
+        if store.rows["usable"].sum() <= (settings.training.holdout or 0):
+            raise InputError(f"{where} leaves no question whose answer is in its document.")
+    elif job.trainer.learns:
+        if settings.dataset.splits[name].path:
+            check_language(store, language_in(job.inputs["train"].open().commonest), where)
+        data.check_leak(settings, name)

@@ -1,28 +1,27 @@
 """Validation and test questions that the training questions give away."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from pathlib import Path
 
 import numpy as np
 
-from reproduce.common import files
+from reproduce.common import writing
 from reproduce.common.errors import InputError
 from reproduce.common.progress import say
 from reproduce.config.schema import Split
 from reproduce.datasets.overlap import overlap
 from reproduce.datasets.question import Question
 from reproduce.datasets.token_store import Store, in_memory
+from reproduce.runs.prepared import Prepared
 
 MOST_REPEATED = 0.05  # share of a user's validation or test questions
 
 
-def repeated(
-    cache: Path, digests: tuple[str, str], stores: Callable[[], tuple[Store, Store]]
-) -> int:
-    """How many questions of the first store the second gives away. The count is kept in `cache`."""
-    path = cache / "repeated" / "-".join(digests)
+def repeated(cache: Path, asked: Prepared, train: Prepared) -> int:
+    """How many of the questions the training text gives away. The count is kept in `cache`."""
+    path = cache / "repeated" / f"{asked.digest}-{train.digest}"
     if not path.exists():
-        files.write_text(path, str(overlap(*stores())[0].sum()))
+        writing.write_text(path, str(overlap(asked.open(), train.open())[0].sum()))
     return int(path.read_text())
 
 
@@ -40,7 +39,7 @@ def judge(count: int, total: int, split: Split, name: str) -> None:
         say(f"{found}.")
 
 
-def stretch(store: Store, part: Sequence[float], name: str) -> Iterator[Question]:
+def part_of(store: Store, part: Sequence[float], name: str) -> Iterator[Question]:
     """The questions between two shares of the file, less those that give a later one away."""
     start, end = (int(share * len(store)) for share in part)
     kept = np.arange(start, end)

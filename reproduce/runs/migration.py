@@ -1,80 +1,93 @@
-"""Runs and records of format version 1, whose names hashed their settings as they were written.
+"""Runs and records of formats 1 and 2. They hold no name, since it was a hash of their settings.
 
-They keep those names, which their tables refer to, and are found by what they hold.
+Format 1 hashed the settings as they were written, and format 2 their canonical form.
 """
 
+from copy import deepcopy
 from dataclasses import replace
-from functools import cache
-from pathlib import Path
 
-from reproduce.common import json_files
-from reproduce.common.errors import InputError
 from reproduce.common.json_files import Json
+from reproduce.config.parts import function_name
 from reproduce.config.schema import Training
-from reproduce.config.trees import merged
-from reproduce.runs.identity import hashed, run_id, without_defaults
-from reproduce.runs.info import ABOUT, Identity
+from reproduce.readers.info import Identity, Named
+from reproduce.runs.identity import (
+    canonical_hash,
+    change_parts,
+    checksum,
+    hashed,
+    without_implied_settings,
+)
 
 _BERT_THEN, _BERT_NOW = "reproduce.models._bert.encoder", "reproduce.models.bert.bert_encoder"
+# Format 1 wrote these settings whatever their value.
 _ALWAYS_WRITTEN = {
-    *("size", "frozen", "dropout", "l2", "characters", "lowercase", "batch_size", "learning_rate"),
-    *("schedule", "clip_norm", "epochs", "validations_per_epoch", "lazy_embedding"),
+    "dataset": ("lowercase",),
+    "embedding": ("size", "frozen", "dropout", "l2", "characters"),
+    "training": (
+        *("batch_size", "learning_rate", "schedule", "clip_norm"),
+        *("epochs", "validations_per_epoch", "lazy_embedding"),
+    ),
+}
+# It left these arguments out, while they had these values.
+_LEFT_OUT: dict[str, Json] = {
+    "independent": {"cell": "gru", "qe_comm": False},
+    "gated_hops": {"dropout": 0},
+    "relational": {"dropout": 0},
 }
 
 
 def upgraded(config: Json) -> Json:
-    """Version 1 did not say which kind of reader a run is."""
-    model = config.get("model", {})
-    added: Json = {"kind": "counting" if "baseline" in model else "neural"}
+    """Format 1 did not say which kind of reader a run is, and held two settings of the machine."""
+    if "kind" in config.get("model", {}):
+        return config
+    config = deepcopy(config)
+    model = config.setdefault("model", {})
+    model["kind"] = "counting" if "baseline" in model else "neural"
     if model.get("encoder", {}).get("_target_") == _BERT_THEN:
-        added = {"kind": "bert", "encoder": {"_target_": _BERT_NOW}}
-    return config if "kind" in model else merged(config, {"model": added})
+        model["kind"], model["encoder"]["_target_"] = "bert", _BERT_NOW
+    for key in ("threads", "xla"):
+        config.get("training", {}).pop(key, None)
+    return config
 
 
-def names(stored: Identity) -> tuple[str, str]:
-    """What it is called today, and what version 1 called it."""
-    return run_id(replace(stored, config=upgraded(stored.config))), hashed(stored, stored.config)
+def holds_its_name(stored: Named, name: str) -> bool:
+    """False if its settings have been edited, or its file has been renamed."""
+    if stored.name is None:
+        return name in _possible_names(stored)
+    return stored.name == name and stored.checksum == checksum(name, stored)
 
 
-def stored_as(
-    identity: Identity, training: Training, runs: Path, records: Path
-) -> tuple[str, Identity]:
-    """The name of the run's record or folder if it has one, and else the name that it gets; and its
-    identity, written so that the name is its hash.
+def _possible_names(stored: Identity) -> tuple[str, str]:
+    """What formats 2 and 1 called a run with this content."""
+    return canonical_hash(replace(stored, config=upgraded(stored.config))), _as_written(stored)
+
+
+def unfinished_names(identity: Identity, training: Training) -> tuple[str, str]:
+    """What they would have called today's run. A checkpoint holds no settings, so the name of its
+    folder is all that tells it.
     """
-    name = run_id(identity)
-    if (records / f"{name}.json").exists():
-        return name, identity
-    stored = [(path, "record", path.stem) for path in sorted(records.glob("[!.]*.json"))]
-    if not (runs / name).exists():
-        stored += [(path, "run", path.parent.name) for path in sorted(runs.glob(f"*/{ABOUT}"))]
-    for path, kind, called in stored:
-        found = _read(path, kind, path.stat().st_mtime_ns)
-        if found and found[0] == (name, called):
-            return called, found[1]
-    first = replace(identity, config=_first_config(identity, training))
-    unfinished = hashed(first, first.config)
-    if (runs / unfinished).exists() and not (runs / name).exists():
-        return unfinished, first
-    return name, identity
+    first = replace(identity, config=_in_format_1(identity.config, training))
+    return canonical_hash(identity), _as_written(first)
 
 
-@cache
-def _read(path: Path, kind: str, changed: int) -> tuple[tuple[str, str], Identity] | None:
-    try:
-        stored = json_files.read(path, kind, Identity)
-    except InputError:
-        return None
-    return names(stored), stored
+def _as_written(identity: Identity) -> str:
+    return hashed(identity.method, identity.config, identity.data, identity.seed)
 
 
-def _first_config(identity: Identity, training: Training) -> Json:
-    """A checkpoint holds no settings, so its folder's name is all that tells it."""
-    config = without_defaults(identity.config, but=_ALWAYS_WRITTEN)
-    added: Json = {"training": {"threads": training.threads or 1}}
+def _in_format_1(today: Json, training: Training) -> Json:
+    config = without_implied_settings(change_parts(today, _without_later_arguments))
+    model = config.setdefault("model", {})
+    for name, keys in _ALWAYS_WRITTEN.items():
+        source, target = (today["model"], model) if name == "embedding" else (today, config)
+        target.setdefault(name, {}).update({key: source[name][key] for key in keys})
+    config["training"]["threads"] = training.threads or 1
     if training.xla is not None:
-        added["training"]["xla"] = training.xla
-    if config["model"].pop("kind", None) == "bert":
-        added["model"] = {"encoder": {"_target_": _BERT_THEN}}
-    first: Json = merged(config, added)
-    return first
+        config["training"]["xla"] = training.xla
+    if model.pop("kind", None) == "bert":
+        model["encoder"]["_target_"] = _BERT_THEN
+    return config
+
+
+def _without_later_arguments(part: Json) -> Json:
+    left_out = _LEFT_OUT.get(function_name(part["_target_"]), {})
+    return {name: value for name, value in part.items() if value != left_out.get(name, ...)}

@@ -1,11 +1,12 @@
-"""Which runs are done already, and running the rest."""
+"""Which runs are done already, and which are left to do."""
 
 from collections.abc import Iterable, Sequence
-from dataclasses import replace
+from copy import copy
+from typing import Any
 
-from reproduce.common import files
 from reproduce.common.errors import InputError
 from reproduce.common.progress import say
+from reproduce.common.writing import require_writable
 from reproduce.runs import forecast
 from reproduce.runs.data import Data
 from reproduce.runs.execute import own_record
@@ -16,26 +17,33 @@ def distinct(jobs: Iterable[Job]) -> list[Job]:
     """One job for each run, scored on every set that anyone asked of it."""
     merged: dict[str, Job] = {}
     for job in jobs:
-        first = merged.setdefault(job.id, job)
-        # Two datasets may share their training data, and name different sets alike.
-        known = {prepared.digest for prepared in first.scored.values()}
-        more = {
-            f"{job.settings.dataset.name}_{name}" if name in first.scored else name: prepared
-            for name, prepared in job.scored.items()
-            if prepared.digest not in known
-        }
-        if more:
-            merged[job.id] = replace(first, scored=first.scored | more)
+        first = merged.get(job.id, job)
+        scored = dict(first.scored)
+        known = {prepared.digest for prepared in scored.values()}
+        for name, prepared in job.scored.items():
+            if prepared.digest not in known:
+                # Two datasets may share their training data, and name different sets alike.
+                scored[f"{job.settings.dataset.name}_{name}" if name in scored else name] = prepared
+        for_ensemble = first.for_ensemble or job.for_ensemble
+        merged[job.id] = _same_run(first, scored=scored, for_ensemble=for_ensemble)
     return list(merged.values())
+
+
+def _same_run(job: Job, **changes: Any) -> Job:
+    """A copy that keeps the name, whatever has been stored or edited since it was found."""
+    changed = copy(job)
+    vars(changed).update(changes)
+    return changed
 
 
 def is_done(job: Job, need_weights: bool = False) -> bool:
     """A record is enough for a table, wherever the run was made."""
-    if job.settings.force or job.records.lacks(job.id, job.scored.values()):
+    if job.settings.force or job.lacks_scores:
         return False
-    own = own_record(job) if need_weights else None
-    wanted = {prepared.digest for prepared in job.scored.values()}
-    return not need_weights or bool(own and wanted <= own.sets.keys())
+    if not need_weights:
+        return True
+    own = own_record(job)
+    return own is not None and all(one.digest in own.sets for one in job.scored.values())
 
 
 def pending(jobs: Sequence[Job], need_weights: bool = False) -> list[Job]:
@@ -46,7 +54,7 @@ def ready(jobs: Sequence[Job], data: Data, need_weights: bool = False) -> list[J
     """The runs that are not done. Whatever would lose their work later is refused now."""
     left = [_with_recorded_sets(job, data) for job in pending(jobs, need_weights)]
     for folder in {one for job in left for one in (job.folder.parent, *job.records.folders)}:
-        files.require_writable(folder)
+        require_writable(folder)
     if jobs:
         say(forecast.summary(jobs, left))
     return left
@@ -55,14 +63,12 @@ def ready(jobs: Sequence[Job], data: Data, need_weights: bool = False) -> list[J
 def _with_recorded_sets(job: Job, data: Data) -> Job:
     """A run that will replace a record is scored on all that the record has."""
     old, settings = job.records.find(job.id), job.settings
-    if not old or not job.kind.learns:
+    if not old or not job.trainer.learns:
         return job
     own = own_record(job)
-    kept = not job.records.lacks(job.id, job.scored.values()) or (
-        own and own.weights == old.weights
-    )
-    if kept and not settings.force:
-        return job
+    has_its_weights = own is not None and own.weights == old.weights
+    if (has_its_weights or not job.lacks_scores) and not settings.force:
+        return job  # the record stays, and at most gains sets
     scored = dict(job.scored)
     for digest in old.sets.keys() - {prepared.digest for prepared in scored.values()}:
         split = old.sets[digest].split
@@ -74,4 +80,4 @@ def _with_recorded_sets(job: Job, data: Data) -> Job:
                 f"{split} questions are not here to score. Get them, or use another results_dir, "
                 "or add overwrite=true to lose those scores."
             )
-    return replace(job, scored=scored)
+    return _same_run(job, scored=scored)

@@ -6,7 +6,7 @@ from datetime import UTC, datetime
 from importlib import metadata
 from pathlib import Path
 
-from reproduce.runs.info import Origin
+from reproduce.readers.info import Origin
 
 _PACKAGES = ("cloze-reproduce", "keras", "tensorflow", "torch", "numpy")
 

@@ -12,10 +12,11 @@ from pathlib import Path
 import h5py
 import numpy as np
 
-from reproduce.common import files, json_files
+from reproduce.common import digests, json_files, writing
 from reproduce.datasets.features.rows import FIRST_WORD_ROW
+from reproduce.readers.info import ABOUT
+from reproduce.readers.neural import MODEL, WORDS
 from reproduce.runs.folder import SHIPPED, Run, load_run
-from reproduce.runs.info import ABOUT
 
 _WEIGHTS = "model.weights.h5"
 
@@ -32,11 +33,11 @@ def export(run: Run, folder: Path) -> None:
     model = type(run.model).from_config(layers)
     for new, old in zip(model.weights, run.model.weights, strict=True):
         new.assign(old.numpy()[: new.shape[0]])
-    words, weights = (folder / name for name in run.reader.stored_files)
-    files.write_text(words, "[]\n")
+    words, weights = folder / WORDS, folder / MODEL
+    writing.write_text(words, "[]\n")
     model.save(weights)
     _halve(weights)
-    digests = {path.name: files.digest(path) for path in (words, weights)}
+    digests = {path.name: digests.digest(path) for path in (words, weights)}
     shipped = replace(info, training=replace(info.training, words=0), files=digests)
     json_files.write(folder / ABOUT, "run", shipped)
 

@@ -7,13 +7,14 @@ from pathlib import Path
 from typing import Any
 
 from reproduce.build.note import built_files
-from reproduce.common import files
 from reproduce.common.errors import InputError, MissingData
 from reproduce.common.progress import say
 from reproduce.common.signals import STOP_SIGNALS, on_signal
+from reproduce.common.writing import write_text
+from reproduce.config.checks import flatten
 from reproduce.config.composer import Composer
 from reproduce.config.overrides import from_mapping, has_key, key_of, written
-from reproduce.config.trees import flatten
+from reproduce.config.schema import Settings
 from reproduce.datasets.formats import jsonl
 from reproduce.datasets.question import Question
 from reproduce.runs import plan
@@ -23,6 +24,8 @@ from reproduce.runs.folder import Run
 from reproduce.runs.forecast import Awaited
 from reproduce.runs.further import like_its_start
 from reproduce.runs.job import Job, make_job
+from reproduce.runs.prepared import Prepared
+from reproduce.runs.unused import refuse_unused
 
 Questions = Iterable[Question] | str | PathLike[str]
 
@@ -36,16 +39,28 @@ def train(
     settings: Mapping[str, Any] | None = None,
     init_from: Run | str | PathLike[str] | None = None,
     config_dir: str | PathLike[str] | None = None,
+    callbacks: Sequence[Any] = (),
 ) -> Run:
     """Train a reader in this process, as the `train` command does, and return its run.
 
-    Questions are `Question`s or a path. Without any, `settings` names the `dataset`. A run that is
-    finished already is returned at once, and an interrupted one resumes.
+    A run that is finished already is returned at once, and an interrupted one resumes.
+
+    Args:
+        questions: The training questions, or their file. Without any, `settings` names a `dataset`.
+        valid: The questions that choose the checkpoint. By default, the last tenth of `questions`.
+        test: Questions to score once training has ended.
+        model: A model's name, such as "mcr2".
+        settings: Any other overrides, such as `{"training.epochs": 2}`.
+        init_from: A finished run, whose weights this one starts from.
+        config_dir: A folder of your own models, datasets and profiles.
+        callbacks: Keras callbacks, such as `CSVLogger`. Each validation ends one of their epochs.
     """
     composer = Composer(Path(config_dir) if config_dir else None)
     start = init_from.folder if isinstance(init_from, Run) else init_from
     named = {key: value for key, value in {"model": model, "init_from": start}.items() if value}
     given = from_mapping({**named, **(settings or {})})
+    if any(key_of(override).startswith("hydra") for override in given):
+        raise InputError("train works in this process, so Hydra's own settings have no effect.")
     runs = Path(composer.settings([o for o in given if key_of(o) == "runs_dir"]).runs_dir)
     sets = {"train": questions, "valid": valid, "test": test}
     paths = {name: _on_disk(one, runs) for name, one in sets.items() if one is not None}
@@ -53,11 +68,14 @@ def train(
     jobs, _ = planned(composer, [[*own_files(paths, given), *given]], data)
     if not jobs or jobs[0].settings.dry_run:
         raise InputError("dry_run is for the command line.")
+    (job,) = jobs
+    if callbacks and (job.is_trained or not job.trainer.learns):
+        say(f"{job.label}: nothing is left to train, so no callback is called. force=true repeats.")
     caught: list[int] = []
-    for job in plan.ready(jobs, data, need_weights=True):
+    for pending in plan.ready(jobs, data, need_weights=True):
         with on_signal(STOP_SIGNALS, caught.append):
-            execute(job, lambda: bool(caught), bar=True)
-    return opened(jobs[0])
+            execute(pending, lambda: bool(caught), bar=True, callbacks=callbacks)
+    return opened(job)
 
 
 def _on_disk(questions: Questions, runs: Path) -> Path:
@@ -69,7 +87,7 @@ def _on_disk(questions: Questions, runs: Path) -> Path:
         raise InputError("There is no question in the input.")
     path = runs / "questions" / f"{hashlib.sha256(text.encode()).hexdigest()[:12]}.jsonl"
     if not path.exists():
-        files.write_text(path, text)
+        write_text(path, text)
     return path
 
 
@@ -81,37 +99,46 @@ def own_files(
     `how` holds their `encoding`, `format` and `columns`, where those are not the usual ones.
     """
     if "train" not in paths:
-        if paths:
-            raise InputError("--valid and --test go with --train.")
+        if paths or how:
+            raise InputError("--valid, --test and the options for reading files go with --train.")
         return []
     if has_key(given, "dataset"):
         raise InputError("Give either --train or dataset=..., not both.")
-    built = built_files(paths["train"])
-    overrides = ["dataset=files", *["test=true"] * ("test" in paths)]
-    paths = {**built, **paths, "train": built.get("train", paths["train"])}
+    overrides = ["dataset=files"]
+    if "test" in paths:
+        overrides.append("test=true")
     if not has_key(given, "profile"):
         overrides.append("profile=own")
-    if "valid" not in paths:
-        paths = {**paths, "valid": paths["train"]}
+
+    built = built_files(paths["train"])
+    files = {**built, **paths}
+    if "train" in built:
+        files["train"] = built["train"]
+    if "valid" not in files:
+        files["valid"] = files["train"]
         overrides += ["dataset.splits.train.part=[0,0.9]", "dataset.splits.valid.part=[0.9,1]"]
-    for name, path in paths.items():
+    for name, path in files.items():
         overrides.append(written(f"dataset.splits.{name}.path", path.absolute()))
-        said = flatten(how or {}, f"dataset.splits.{name}.") if path not in built.values() else ()
-        overrides += ["+" * (".columns." in key) + written(key, value) for key, value in said]
+        if path in built.values():
+            continue
+        for key, value in flatten(how or {}, f"dataset.splits.{name}."):
+            is_new_key = ".columns." in key
+            overrides.append(written(f"+{key}" if is_new_key else key, value))
     return overrides
 
 
 def planned(
-    composer: Composer, sweep: Sequence[Sequence[str]], data: Data
+    composer: Composer, points: Sequence[Sequence[str]], data: Data
 ) -> tuple[list[Job], list[Awaited]]:
     """A job for each point of a sweep. In a dry run, one whose data is missing is awaited."""
-    points = [like_its_start(composer, overrides) for overrides in sweep]
-    every = [composer.settings(overrides) for overrides in points]
+    completed = [like_its_start(composer, overrides) for overrides in points]
+    every = [composer.settings(overrides) for overrides in completed]
     if every[0].seeds or every[0].rows or every[0].datasets:
         raise InputError("seeds, rows and datasets are for tables. Here, sweep: -m seed=1,2,3")
-    data.fetch = not every[0].dry_run
+    refuse_unused([override for point in points for override in point], completed, composer)
+    data.sources.fetch = not every[0].dry_run
     jobs, awaited = [], []
-    for settings, overrides in zip(every, points, strict=True):
+    for settings, overrides in zip(every, completed, strict=True):
         try:
             job = make_job(settings, overrides, data, ["valid"], composer.config_dir)
         except MissingData as error:
@@ -119,12 +146,22 @@ def planned(
                 raise
             awaited.append(Awaited(settings, overrides, "valid", str(error)))
             continue
-        for name in settings.dataset.splits if settings.test else ():
-            try:
-                job.scored |= make_job(settings, overrides, data, {name} - {"train"}).scored
-            except MissingData as error:
-                if settings.dataset.splits[name].path:
-                    raise
-                say(f"Not scoring {name}: {error}")
+        if settings.test:
+            job.scored |= _test_sets(settings, overrides, data)
         jobs.append(job)
     return plan.distinct(jobs), awaited
+
+
+def _test_sets(settings: Settings, overrides: Sequence[str], data: Data) -> dict[str, Prepared]:
+    """A published set that cannot be had is passed over. A file of the user's never is."""
+    sets: dict[str, Prepared] = {}
+    for name, split in settings.dataset.splits.items():
+        if name == "train":
+            continue
+        try:
+            sets |= make_job(settings, overrides, data, [name]).scored
+        except MissingData as error:
+            if split.path:
+                raise
+            say(f"Not scoring {name}: {error}")
+    return sets

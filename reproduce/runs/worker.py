@@ -23,13 +23,17 @@ STOPPED = "stopped before it finished"
 
 
 @dataclass(frozen=True)
-class Sweep:
+class Pool:
     """What the runs of one command share."""
 
     folder: Path  # a file `stop` in it asks every run to save and stop
     at_once: int  # runs that share this machine
-    cards: Sequence[str]  # that they are dealt round
+    gpus: Sequence[str]  # the runs are spread evenly over these
     command: int | None  # its process, unless the runs are jobs of a cluster
+
+    def open(self) -> None:
+        self.folder.mkdir(parents=True, exist_ok=True)
+        (self.folder / "stop").unlink(missing_ok=True)  # of an earlier command with this folder
 
     def stop(self) -> None:
         (self.folder / "stop").touch()
@@ -38,19 +42,19 @@ class Sweep:
         return (self.folder / "stop").exists()
 
 
-def run_in_process(job: Job, sweep: Sweep) -> str | None:
+def run_in_process(job: Job, pool: Pool) -> str | None:
     """Run one job to its end. Returns why it failed, or None.
 
-    A signal to the command stops the sweep. One to a launcher's worker stops its run alone.
+    A signal to the command stops them all. One to a launcher's worker stops its run alone.
     """
-    if sweep.stopping():
+    if pool.stopping():
         return STOPPED
-    in_worker = os.getpid() != sweep.command
-    if os.getppid() == sweep.command:
+    in_worker = os.getpid() != pool.command
+    if os.getppid() == pool.command:
         orphans.end_with(os.getppid())
     caught: list[int] = []
     path = os.pathsep.join([str(Path(__file__).parents[2]), *filter(None, sys.path)])
-    with machine.share(sweep.folder, sweep.at_once, sweep.cards) as variables:
+    with machine.share(pool.folder, pool.at_once, pool.gpus) as variables:
         process = subprocess.Popen(
             [sys.executable, "-c", f"from {__name__} import main; main()"],
             stdin=subprocess.PIPE,
@@ -64,7 +68,7 @@ def run_in_process(job: Job, sweep: Sweep) -> str | None:
 
         with process, on_signal((*STOP_SIGNALS, TIME_LIMIT) if in_worker else (), pass_on):
             try:
-                reason, _ = process.communicate(pickle.dumps((job, sweep, os.getpid())))
+                reason, _ = process.communicate(pickle.dumps((job, pool, os.getpid())))
             except KeyboardInterrupt:
                 process.kill()
                 raise
@@ -72,7 +76,7 @@ def run_in_process(job: Job, sweep: Sweep) -> str | None:
         return None
     if TIME_LIMIT in caught and callable(requeue := signal.getsignal(TIME_LIMIT)):
         requeue(TIME_LIMIT, None)  # submitit's own handler, now that the run is saved
-    if caught or sweep.stopping():
+    if caught or pool.stopping():
         return STOPPED
     return reason.decode().strip() or _death(process.returncode)
 
@@ -88,23 +92,23 @@ def main() -> None:
     caught: list[int] = []
     for number in (*STOP_SIGNALS, TIME_LIMIT):
         signal.signal(number, lambda number, _: caught.append(number))
-    job, sweep, parent = pickle.load(sys.stdin.buffer)
+    job, pool, parent = pickle.load(sys.stdin.buffer)
     channel, sys.stdout = sys.stdout, sys.stderr
     from reproduce.runs.execute import execute
 
     def stopping() -> bool:
-        return bool(caught) or sweep.stopping() or orphans.is_gone(parent)
+        return bool(caught) or pool.stopping() or orphans.is_gone(parent)
 
     try:
-        job.kind.take_process(job.settings)
-        execute(job, stopping, bar=sweep.at_once == 1)
+        job.trainer.set_up_process()
+        execute(job, stopping, bar=pool.at_once == 1)
         return
     except KeyboardInterrupt:
         reason = STOPPED
     except (InputError, OSError, FloatingPointError) as error:
         reason = str(error)
     except Exception as error:
-        with tempfile.NamedTemporaryFile("w", suffix=".log", dir=sweep.folder, delete=False) as log:
+        with tempfile.NamedTemporaryFile("w", suffix=".log", dir=pool.folder, delete=False) as log:
             traceback.print_exc(file=log)
         say(f"{job.label}: the traceback is in {log.name}")
         reason = failure.describe(error)

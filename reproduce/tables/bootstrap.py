@@ -1,34 +1,51 @@
-"""One method for intervals and comparisons: a seeded bootstrap over passages."""
+"""One method for intervals and comparisons: a seeded bootstrap over groups of questions.
+
+Questions that share text are not independent. So a group is a passage or, where passages overlap
+as those of CBT do, a stretch of neighbouring passages.
+"""
 
 from collections.abc import Iterator
 from functools import lru_cache
 
 import numpy as np
 
-from reproduce.datasets.token_store import Ints
+from reproduce.datasets.token_store import Ints, Store
 from reproduce.datasets.vocabulary import Floats
 
 _RESAMPLES = 2000
-_MOST_KEPT = 4000  # passages whose draws are small enough to keep
+_MOST_KEPT = 4000  # groups whose draws are small enough to keep
+_STRETCH = 50  # passages, which span several times the twenty sentences of one
+_LEAST_STRETCHES = 20  # a small file gets shorter ones
+_OPENING = 10  # tokens by which one passage is looked for in the one before
 
 
-def _each_draw(passages: int, seed: int) -> Iterator[Ints]:
-    """For each resample, how often each passage was drawn."""
-    # NumPy promises that RandomState's stream never changes, so old intervals stay checkable.
-    rng = np.random.RandomState(seed)
-    for _ in range(_RESAMPLES):
-        yield np.bincount(rng.randint(passages, size=passages), minlength=passages)
+def stretch_of(store: Store) -> int | None:
+    """How many passages are drawn together. None unless most begin inside the one before."""
+    firsts = np.flatnonzero(np.diff(store.passages)) + 1
+    if not len(firsts):
+        return None
+    overlapping = 0
+    for index in firsts.tolist():
+        opening, before = store.parts(index)[0][:_OPENING], store.parts(index - 1)[0]
+        overlapping += len(opening) == _OPENING and opening.tobytes() in before[1:].tobytes()
+    stretch = min(_STRETCH, (int(store.passages.max()) + 1) // _LEAST_STRETCHES)
+    return stretch if overlapping > len(firsts) / 2 and stretch > 1 else None
 
 
-@lru_cache(maxsize=8)
-def _draws(passages: int, seed: int) -> Floats:
-    return np.array(list(_each_draw(passages, seed)), np.float64)
+def groups(passages: Ints, stretch: int | None) -> Ints:
+    """Passages are numbered in the order of their file."""
+    return passages // (stretch or 1)
 
 
-def resampled_means(values: Floats, passages: Ints, seed: int = 0) -> Floats:
-    """The mean of `values`, in percent, over sets of passages drawn with replacement."""
-    _, passage = np.unique(passages, return_inverse=True)
-    totals = np.stack([np.bincount(passage, values), np.bincount(passage)], axis=1)
+def interval(values: Floats, groups: Ints) -> list[float]:
+    """For questions' scores, the accuracy's interval. For differences, the paired test."""
+    return central(resampled_means(values, groups))
+
+
+def resampled_means(values: Floats, groups: Ints, seed: int = 0) -> Floats:
+    """The mean of `values`, in percent, over sets of groups drawn with replacement."""
+    _, group = np.unique(groups, return_inverse=True)
+    totals = np.stack([np.bincount(group, values), np.bincount(group)], axis=1)
     if len(totals) <= _MOST_KEPT:
         sums, sizes = (_draws(len(totals), seed) @ totals).T
     else:
@@ -42,6 +59,14 @@ def central(samples: Floats) -> list[float]:
     return [round(float(bound), 2) for bound in np.percentile(samples, [2.5, 97.5])]
 
 
-def interval(values: Floats, passages: Ints) -> list[float]:
-    """For credits, the accuracy's interval; for differences of credits, the paired test."""
-    return central(resampled_means(values, passages))
+def _each_draw(count: int, seed: int) -> Iterator[Ints]:
+    """For each resample, how often each group was drawn."""
+    # NumPy promises that RandomState's stream never changes, so old intervals stay checkable.
+    rng = np.random.RandomState(seed)
+    for _ in range(_RESAMPLES):
+        yield np.bincount(rng.randint(count, size=count), minlength=count)
+
+
+@lru_cache(maxsize=8)
+def _draws(count: int, seed: int) -> Floats:
+    return np.array(list(_each_draw(count, seed)), np.float64)

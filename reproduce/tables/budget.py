@@ -1,5 +1,6 @@
 """How much training stands behind a cell. Only cells with one budget are set against each other."""
 
+from reproduce.readers.info import Record
 from reproduce.runs.records import Records
 from reproduce.tables.result import Cell
 
@@ -8,13 +9,10 @@ _SETTINGS = ("batch_size", "epochs", "max_steps", "restarts", "patience", "quest
 
 def same_budget(records: Records, first: Cell, second: Cell) -> bool:
     """The same training questions, start and limits. A reader that does not learn has no budget."""
-    found = [records.read(cell.runs[0]) for cell in (first, second) if cell.runs]
-    budgets = {
-        (
-            *map(record.data.get, ("train", "init_from")),
-            *map(record.config["training"].get, _SETTINGS),
-        )
-        for record in found
-        if record.training
-    }
-    return len(budgets) < 2
+    runs = [records.read(cell.runs[0]) for cell in (first, second) if cell.runs]
+    return len({_budget(run) for run in runs if run.training}) < 2
+
+
+def _budget(run: Record) -> tuple[object, ...]:
+    limits = [run.config["training"].get(key) for key in _SETTINGS]
+    return run.data.get("train"), run.data.get("init_from"), *limits

@@ -5,13 +5,13 @@ from pathlib import Path
 
 import numpy as np
 
-from reproduce.common.files import write_text
 from reproduce.common.progress import say
+from reproduce.common.writing import write_text
+from reproduce.readers.info import ABOUT
 from reproduce.runs.execute import opened
-from reproduce.runs.info import ABOUT
 from reproduce.tables import cells
-from reproduce.tables.accuracy import Plan
 from reproduce.tables.experiment import Experiment
+from reproduce.tables.planning import Plan
 from reproduce.tables.result import CaseExample, Result
 
 
@@ -30,7 +30,7 @@ def with_example(experiment: Experiment, planned: Plan, table: Result) -> Result
     from reproduce.explain.page import OUTPUTS, page
 
     records = experiment.records
-    ours, theirs = (cells.credits(records, cell)[0] > 0 for cell in (first, second))
+    ours, theirs = (cells.scores(records, cell)[0] > 0 for cell in (first, second))
     rival = cells.evaluations(records, second)[0]
     index = int(np.argmax(np.where(ours & ~theirs, rival.probabilities[:, 0], -1)))
     (scored,) = job.scored.values()

@@ -5,6 +5,7 @@ from dataclasses import replace
 
 import numpy as np
 
+from reproduce.datasets.token_store import Ints
 from reproduce.datasets.vocabulary import Floats
 from reproduce.runs.records import Evaluation, Records
 from reproduce.tables import bootstrap
@@ -16,59 +17,71 @@ def evaluations(records: Records, cell: Cell) -> list[Evaluation]:
     return [records.evaluation(run, str(cell.set)) for run in cell.runs or ()]
 
 
-def credits(records: Records, cell: Cell) -> Floats:
-    """[run, question] for the runs that a cell names; an ensemble has a single row."""
+def scores(records: Records, cell: Cell) -> Floats:
+    """[run, question] for the runs that a cell names. An ensemble has a single row."""
     each = evaluations(records, cell)
-    return _vote(each)[None] if cell.ensemble else np.array([e.credit for e in each], np.float64)
+    if cell.ensemble:
+        return vote(each)[None]
+    return np.array([evaluation.scores for evaluation in each], np.float64)
 
 
-def _vote(evaluations: Sequence[Evaluation]) -> Floats:
-    """The credit earned by the mean of the runs' saved probabilities."""
-    options = np.concatenate([evaluation.options for evaluation in evaluations], axis=1)
-    weights = np.concatenate([evaluation.probabilities for evaluation in evaluations], axis=1)
-    answers = evaluations[0].answers
-    chosen = [np.bincount(o + 1, w).argmax() - 1 for o, w in zip(options, weights, strict=True)]
-    return ((np.array(chosen) == answers) & (answers >= 0)).astype(np.float64)
+def vote(members: Sequence[Evaluation]) -> Floats:
+    """Each question's score, when the answer is the option with the highest mean probability."""
+    options = np.concatenate([member.options for member in members], axis=1)
+    probabilities = np.concatenate([member.probabilities for member in members], axis=1)
+    chosen = []
+    for own_options, own_probabilities in zip(options, probabilities, strict=True):
+        totals = np.bincount(own_options + 1, own_probabilities)  # -1 is padding
+        chosen.append(totals.argmax() - 1)
+    answers = members[0].answers.reshape(len(chosen), -1)  # a question may have several
+    is_right = (np.array(chosen)[:, None] == answers) & (answers >= 0)
+    return is_right.any(axis=1).astype(np.float64)
+
+
+def _groups(records: Records, cell: Cell) -> Ints:
+    return bootstrap.groups(records.scored_set(str(cell.set)).passages, cell.stretch)
 
 
 def with_figures(records: Records, cell: Cell) -> Cell:
     """Accuracy, interval and seeds for a cell that names its `runs` and `set`."""
-    earned, passages = credits(records, cell), records.scored_set(str(cell.set)).passages
+    by_run = scores(records, cell)
     seeds = [records.read(run).seed for run in cell.runs or ()]
     return replace(
         cell,
-        accuracy=round(100 * float(earned.mean()), 2),
-        n=earned.shape[1],
-        interval=bootstrap.interval(earned.mean(axis=0), passages),
+        accuracy=round(100 * float(by_run.mean()), 2),
+        n=by_run.shape[1],
+        interval=bootstrap.interval(by_run.mean(axis=0), _groups(records, cell)),
         seeds=[seed for seed in seeds if seed is not None],
-        by_seed=_by_seed(earned),
+        by_seed=_accuracies(by_run),
     )
 
 
-def _by_seed(earned: Floats) -> list[float]:
-    return [round(100 * float(mean), 2) for mean in earned.mean(axis=1)]
+def _accuracies(by_run: Floats) -> list[float]:
+    return [round(100 * float(mean), 2) for mean in by_run.mean(axis=1)]
 
 
 def difference(
     records: Records, first: Cell, second: Cell, min_document: int = 0
 ) -> Difference | None:
     """First minus second. The test is paired where both cells scored the same questions."""
-    sets = [records.scored_set(str(cell.set)) for cell in (first, second)]
-    kept = [scored.document_tokens >= min_document for scored in sets]
-    passages = [scored.passages[keep] for scored, keep in zip(sets, kept, strict=True)]
-    a, b = (credits(records, c)[:, keep] for c, keep in zip((first, second), kept, strict=True))
+
+    def long_enough(cell: Cell) -> tuple[Floats, Ints]:
+        kept = records.scored_set(str(cell.set)).document_tokens >= min_document
+        return scores(records, cell)[:, kept], _groups(records, cell)[kept]
+
+    (a, groups_of_a), (b, groups_of_b) = long_enough(first), long_enough(second)
     if not a.size or not b.size:
         return None
     paired = first.set == second.set
     if paired:
-        interval = bootstrap.interval(a.mean(axis=0) - b.mean(axis=0), passages[0])
+        interval = bootstrap.interval(a.mean(axis=0) - b.mean(axis=0), groups_of_a)
     else:
         interval = bootstrap.central(
-            bootstrap.resampled_means(a.mean(axis=0), passages[0], seed=0)
-            - bootstrap.resampled_means(b.mean(axis=0), passages[1], seed=1)
+            bootstrap.resampled_means(a.mean(axis=0), groups_of_a, seed=0)
+            - bootstrap.resampled_means(b.mean(axis=0), groups_of_b, seed=1)
         )
     points = round(100 * float(a.mean() - b.mean()), 2)
-    return Difference(points, interval, paired, [_by_seed(a), _by_seed(b)])
+    return Difference(points, interval, paired, [_accuracies(a), _accuracies(b)])
 
 
 def derived(records: Records, table: Result) -> Result:
@@ -76,9 +89,10 @@ def derived(records: Records, table: Result) -> Result:
     measured = {key: cell for key, cell in table.index.items() if cell.runs}
 
     def fresh(cell: Cell) -> Cell:
-        other = measured.get((table.versus or "", cell.column))
-        compared = other and other is not cell and same_budget(records, cell, other)
-        versus = difference(records, cell, other) if other and compared else None
+        reference = measured.get((table.versus or "", cell.column))
+        versus = None
+        if reference and reference is not cell and same_budget(records, cell, reference):
+            versus = difference(records, cell, reference)
         return replace(with_figures(records, cell), versus=versus)
 
     table = replace(table, cells=[fresh(cell) if cell.runs else cell for cell in table.cells])
@@ -88,7 +102,7 @@ def derived(records: Records, table: Result) -> Result:
         trained = (cell for cell in table.cells if cell.seeds)
         table.costs = {cell.row: _cost(records, cell) for cell in trained} or None
     if table.kind == "case" and len(measured) == 2:
-        first, second = (credits(records, cell)[0] > 0 for cell in measured.values())
+        first, second = (scores(records, cell)[0] > 0 for cell in measured.values())
         table.alone_right = [int((first & ~second).sum()), int((second & ~first).sum())]
     return table
 
@@ -101,21 +115,20 @@ def _cost(records: Records, cell: Cell) -> Cost:
 
 
 def _by_length(records: Records, measured: Sequence[Cell]) -> dict[str, list[LengthBin]]:
-    """Each row's accuracy in bins of query and of document length. The last bin is open."""
     scored = records.scored_set(str(measured[0].set))
-    earned = {cell.row: credits(records, cell).mean(axis=0) for cell in measured}
-    found = {}
-    for part, lengths, width, last in (
-        ("query", scored.query_tokens, 10, 8),
-        ("document", scored.document_tokens, 100, 7),
-    ):
-        bins = np.minimum(lengths // width, last)
-        found[part] = [
-            LengthBin(
-                f"{at * width}+" if at == last else f"{at * width}–{at * width + width - 1}",
-                int((bins == at).sum()),
-                {row: round(100 * float(one[bins == at].mean()), 2) for row, one in earned.items()},
-            )
-            for at in np.unique(bins).tolist()
-        ]
+    by_row = {cell.row: scores(records, cell).mean(axis=0) for cell in measured}
+    return {
+        "query": _in_bins(by_row, scored.query_tokens, width=10, last=8),
+        "document": _in_bins(by_row, scored.document_tokens, width=100, last=7),
+    }
+
+
+def _in_bins(by_row: dict[str, Floats], lengths: Ints, width: int, last: int) -> list[LengthBin]:
+    """Each row's accuracy in bins of length. The last bin is open."""
+    bins, found = np.minimum(lengths // width, last), []
+    for number in np.unique(bins).tolist():
+        start, inside = number * width, bins == number
+        label = f"{start}+" if number == last else f"{start}–{start + width - 1}"
+        accuracies = {row: round(100 * float(one[inside].mean()), 2) for row, one in by_row.items()}
+        found.append(LengthBin(label, int(inside.sum()), accuracies))
     return found

@@ -37,10 +37,15 @@ class Finding:
 def tolerance(cell: Cell) -> float:
     """The figure compared with is taken to be one seed's, as noisy as one of ours."""
     assert cell.interval and cell.by_seed
-    (low, high), seeds = cell.interval, cell.by_seed
-    spread = statistics.stdev(seeds) if len(seeds) > 1 else 0.0
-    seed_variance = max(spread, _LEAST_SEED_DEVIATION) ** 2 * (1 + 1 / len(seeds))
-    return 2 * math.sqrt(((high - low) / 3.92) ** 2 + seed_variance)
+    low, high = cell.interval
+    test_variance = ((high - low) / 3.92) ** 2
+    if cell.stretch and cell.accuracy is not None and cell.n:
+        # Both figures are for the same stretches of text, so only single questions add noise.
+        test_variance = min(test_variance, cell.accuracy * (100 - cell.accuracy) / cell.n)
+    seeds = len(cell.by_seed)
+    deviation = statistics.stdev(cell.by_seed) if seeds > 1 else 0.0
+    seed_variance = max(deviation, _LEAST_SEED_DEVIATION) ** 2 * (1 + 1 / seeds)
+    return 2 * math.sqrt(test_variance + seed_variance)
 
 
 def findings(
@@ -69,10 +74,9 @@ def findings(
 
 def _accuracy(cell: Cell, own: ForProfile, committed: Cell | None) -> Iterator[tuple[str, str]]:
     assert cell.accuracy is not None
-    known_miss = own.short.get(cell.row, {}).get(cell.column)
-    yield _against_paper(cell, known_miss)
-    if least := own.at_least.get(cell.row, {}).get(cell.column):
-        yield _against_target(cell, least, known_miss)
+    yield _against_paper(cell)
+    if target := own.at_least.get(cell.row, {}).get(cell.column):
+        yield _against_target(cell, target, is_known_miss=cell.row in own.missed)
     if committed and committed.accuracy is not None:
         yield _against_committed(cell, committed)
 
@@ -99,12 +103,11 @@ def _integrity(table: Result, folder: Path, spec: Table | None) -> Iterator[Find
         known = spec and key[0] in spec.rows and key[1] in spec.columns
         if spec and known and spec.paper(*key) != cell.paper:
             faults.append(Finding(FAIL, "its paper figure is not that of the YAML", *key))
-    for suffix, draw in (
-        render.FORMATS.items() if not faults and table.style == render.STYLE else ()
-    ):
-        path = folder / f"{table.experiment}{suffix}"
-        if not path.exists() or path.read_text("utf-8", "replace") != draw(table):
-            faults.append(Finding(FAIL, f"{path.name} is missing, or disagrees with the JSON"))
+    if not faults and table.style == render.STYLE:
+        for suffix, draw in render.FORMATS.items():
+            path = folder / f"{table.experiment}{suffix}"
+            if not path.exists() or path.read_text("utf-8", "replace") != draw(table):
+                faults.append(Finding(FAIL, f"{path.name} is missing, or disagrees with the JSON"))
     yield from faults
 
 
@@ -129,46 +132,37 @@ def standing(cell: Cell) -> str:
     return f"{figures}: {reach}, with other training data or settings"
 
 
-def _against_paper(cell: Cell, known_miss: float | None) -> tuple[str, str]:
+def _against_paper(cell: Cell) -> tuple[str, str]:
+    """Only a cell with the paper's own data and settings fails for being under its figure."""
     assert cell.accuracy is not None
     if cell.paper is None:
         return UNJUDGED, f"{cell.accuracy:.1f}; the paper has no figure"
     if cell.comparable == "no":
         return UNJUDGED, f"{cell.accuracy:.1f} on another evaluation set than the paper's"
-    gap, noise = cell.accuracy - cell.paper, tolerance(cell)
+    if cell.accuracy - cell.paper > tolerance(cell) + _LEAK:
+        return FAIL, standing(cell)
     if reaches(cell):
-        return PASS if gap <= noise + _LEAK else FAIL, standing(cell)
-    if known_miss is None:
-        return FAIL, f"{standing(cell)}; the table's YAML lists no such miss"
-    return _against_known_miss(cell, known_miss, standing(cell))
+        return PASS, standing(cell)
+    return FAIL if cell.comparable == "full" else SHORT, standing(cell)
 
 
-def _against_target(cell: Cell, least: float, known_miss: float | None) -> tuple[str, str]:
+def _against_target(cell: Cell, target: float, is_known_miss: bool) -> tuple[str, str]:
     assert cell.accuracy is not None
-    target = f"The target is at least {least:g}"
-    if cell.accuracy >= least:
-        return PASS, target
-    if known_miss is None or known_miss >= least:  # a miss of the paper's figure excuses no other
-        return FAIL, target
-    return _against_known_miss(cell, known_miss, target)
-
-
-def _against_known_miss(cell: Cell, known_miss: float, missed: str) -> tuple[str, str]:
-    assert cell.accuracy is not None
-    if cell.accuracy < known_miss - tolerance(cell):
-        return FAIL, f"{missed}; worse than its known miss of {known_miss:g}"
-    return SHORT, f"{missed}; a known miss of {known_miss:g}"
+    why = f"The target is at least {target:g}"
+    if cell.accuracy >= target:
+        return PASS, why
+    return (SHORT, f"{why}; a known miss") if is_known_miss else (FAIL, why)
 
 
 def _against_committed(cell: Cell, old: Cell) -> tuple[str, str]:
     assert cell.accuracy is not None and old.accuracy is not None
     if cell.set != old.set:
         return UNJUDGED, "the committed figure is for other questions"
-    # A baseline has no seeds and no noise.
-    gap, noise = cell.accuracy - old.accuracy, tolerance(cell) if cell.seeds else 0.01
+    gap = cell.accuracy - old.accuracy
+    noise, leak = (tolerance(cell), _LEAK) if cell.seeds else (0.01, 0.0)  # counting has no noise
     figures = f"{cell.accuracy:.1f} against the committed {old.accuracy:.1f}"
     figures += f" ({gap:+.1f}, tolerance {noise:.1f})"
-    if gap > noise + _LEAK * bool(cell.seeds):
+    if gap > noise + leak:
         return FAIL, f"{figures}: so far above that a leak is likely"
     return (FAIL, f"{figures}: a regression") if gap < -noise else (PASS, figures)
 

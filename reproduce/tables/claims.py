@@ -3,23 +3,52 @@
 import math
 import statistics
 from collections.abc import Iterator, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
-from reproduce.common.json_files import Json
-from reproduce.config.yaml_files import CONF, read
+from reproduce.config.checks import typed
+from reproduce.config.folders import CONF, read_yaml
 from reproduce.runs.records import Records
 from reproduce.tables import cells
 from reproduce.tables.budget import same_budget
 from reproduce.tables.result import Cell, Difference, Result
 
 SUPPORTED, CONTRADICTED, UNDECIDED = "supported", "contradicted", "undecided"
+SMALLER = "smaller than the paper's"
 NOT_TESTABLE, NOT_MEASURED = "not testable", "not measured"
 RULE = (
-    "A comparison is decided when the 95% interval of its difference leaves out zero and, with "
-    "several seeds on both sides, the difference is over twice their standard error. With one "
-    "seed the interval covers test-set noise alone. A claim is decided when all its measured "
-    "comparisons agree."
+    "A comparison is supported or contradicted when the 95% interval of its difference leaves out "
+    f"zero. It is {SMALLER} when the interval holds zero, but not the paper's margin. With several "
+    "seeds on both sides, the interval is widened to at least twice the standard error between "
+    "seeds. With one seed it covers test-set noise alone. Where a set has a larger version, the "
+    "verdict is taken there."
 )
+
+
+@dataclass
+class Comparison:
+    better: str  # a row
+    worse: str
+    column: str
+    worse_column: str | None = None  # if it is another
+    name: str | None = None  # beside its verdict; by default, the column's label
+    min_document: int = 0  # keep only the documents of so many tokens
+
+
+@dataclass
+class Claim:
+    claim: str
+    table: str
+    comparisons: list[Comparison]
+    caveat: str | None = None
+    not_testable: str | None = None  # why it gets no verdict
+    least_epochs: float = 0  # runs that are shorter give it none
+    about_training: bool = False  # if so, its two sides are meant to be trained differently
+
+
+@dataclass
+class Claims:
+    claims: list[Claim]
+    larger_sets: dict[str, str] = field(default_factory=dict)  # a column to its larger version
 
 
 @dataclass(frozen=True)
@@ -29,71 +58,114 @@ class Tested:
     evidence: list[str]
 
 
+@dataclass(frozen=True)
+class _Outcome:
+    name: str
+    verdict: str | None  # None if it cannot be tested
+    evidence: str
+
+
 def tested(tables: Mapping[str, Result], records: Records) -> Iterator[Tested]:
-    for claim in read(CONF / "claims.yaml"):
-        table = tables.get(claim["table"])
-        judged = [_pair(table, pair, records, claim) for pair in claim["pairs"]] if table else []
-        measured = [found for found in judged if found]
-        verdicts = {verdict for verdict, _ in measured if verdict}
-        found = verdicts.copy().pop() if len(verdicts) == 1 else UNDECIDED
-        if not verdicts:
-            found = NOT_TESTABLE if measured or "not_testable" in claim else NOT_MEASURED
-        evidence = [text for _, text in measured] or [f"It needs {claim['table']}."]
-        said = [claim[key] for key in ("not_testable", "caveat") if key in claim]
-        yield Tested(claim["claim"], found, evidence + said)
+    listed: Claims = typed(read_yaml(CONF / "claims.yaml"), Claims)
+    for claim in listed.claims:
+        judged: list[_Outcome] = []
+        evidence = []
+        for comparison in claim.comparisons if claim.table in tables else ():
+            columns = [listed.larger_sets.get(comparison.column), comparison.column]
+            on_each = (
+                _outcome(tables[claim.table], records, claim, comparison, c) for c in columns
+            )
+            outcomes = [outcome for outcome in on_each if outcome]
+            judged += outcomes[:1]
+            evidence += [outcome.evidence for outcome in outcomes]
+        remarks = [text for text in (claim.not_testable, claim.caveat) if text]
+        evidence = evidence or [f"It needs {claim.table}."]
+        yield Tested(claim.claim, _overall(claim, judged), evidence + remarks)
 
 
-def _pair(
-    table: Result, pair: Json, records: Records, claim: Json
-) -> tuple[str | None, str] | None:
-    """One comparison's verdict, if it can have one, and its figures."""
-    testable = "not_testable" not in claim
-    better, worse = (table.index.get(tuple(pair[side])) for side in ("better", "worse"))
+def _overall(claim: Claim, judged: list[_Outcome]) -> str:
+    with_verdicts = [outcome for outcome in judged if outcome.verdict]
+    if not with_verdicts:
+        return NOT_TESTABLE if judged or claim.not_testable else NOT_MEASURED
+    if len({outcome.verdict for outcome in with_verdicts}) == 1:
+        return str(with_verdicts[0].verdict)
+    return "; ".join(f"{outcome.name}: {outcome.verdict}" for outcome in with_verdicts)
+
+
+def _outcome(
+    table: Result, records: Records, claim: Claim, comparison: Comparison, column: str | None
+) -> _Outcome | None:
+    """None if either cell has not been measured."""
+    better = table.index.get((comparison.better, str(column)))
+    worse = table.index.get((comparison.worse, comparison.worse_column or str(column)))
     if not (better and worse and better.status == worse.status == "measured"):
         return None
-    first, second = (table.rows[cell.row] for cell in (better, worse))
+    name = comparison.name or table.columns[better.column]
     if table.kind == "time" and worse.interval:  # relative to the first row, which is `better`
         low, high = worse.interval
-        text = f"{second} takes {worse.value:.2f} [{low:.2f}, {high:.2f}] times as long"
-        return _verdict(low - 1, high - 1) if testable else None, f"{text}."
-    if not same_budget(records, better, worse):
-        column = table.columns[better.column]
-        return None, f"{first} and {second}, {column}: not compared, as their training differs."
-    test = cells.difference(records, better, worse, pair.get("min_document", 0))
+        times = f"{worse.value:.2f} [{low:.2f}, {high:.2f}] times"
+        text = f"{table.rows[worse.row]} takes {times} as long."
+        return _Outcome(name, None if claim.not_testable else _verdict(low - 1, high - 1), text)
+
+    subject = _subject(table, better, worse, comparison)
+    if not (claim.about_training or same_budget(records, better, worse)):
+        return _Outcome(name, None, f"{subject}: not compared, as their training differs.")
+    test = cells.difference(records, better, worse, comparison.min_document)
     if not test:
         return None
-    if min(_passes(records, cell) for cell in (better, worse)) < claim.get("least_passes", 0):
-        testable = False
-    found = verdict(test) if testable else None
-    columns = " minus ".join(dict.fromkeys(table.columns[c.column] for c in (better, worse)))
-    rows = " minus ".join(dict.fromkeys([first, second]))
-    longer = f", {pair['min_document']} tokens and over" if "min_document" in pair else ""
-    seeds = " against ".join(", ".join(f"{s:.1f}" for s in side) for side in test.by_seed)
+    margin = _papers_margin(table, comparison)
+    long_enough = min(_epochs(records, cell) for cell in (better, worse)) >= claim.least_epochs
+    found = verdict(test, margin) if long_enough and not claim.not_testable else None
     figures = "{:+.1f} [{:+.1f}, {:+.1f}]".format(test.difference, *test.interval)
-    kind = "paired" if test.paired else "unpaired"
-    return (
-        found,
-        f"{rows}, {columns}{longer}: {figures}, {kind}, {found or NOT_TESTABLE}. Seeds: {seeds}.",
-    )
+    figures += ", paired" if test.paired else ", unpaired"
+    if margin is not None:
+        figures += f", against the paper's {margin:+.1f} (quoted)"
+    seeds = " against ".join(", ".join(f"{one:.1f}" for one in side) for side in test.by_seed)
+    return _Outcome(name, found, f"{subject}: {figures}: {found or NOT_TESTABLE}. Seeds: {seeds}.")
 
 
-def _passes(records: Records, cell: Cell) -> float:
-    record = records.read((cell.runs or [""])[0])
+def _subject(table: Result, better: Cell, worse: Cell, comparison: Comparison) -> str:
+    rows = dict.fromkeys(table.rows[cell.row] for cell in (better, worse))
+    columns = dict.fromkeys(table.columns[cell.column] for cell in (better, worse))
+    subject = f"{' minus '.join(rows)}, {' minus '.join(columns)}"
+    if comparison.min_document:
+        subject += f", {comparison.min_document} tokens and over"
+    return subject
+
+
+def _papers_margin(table: Result, comparison: Comparison) -> float | None:
+    """On the paper's own set, and so not for a part of it."""
+    better = table.index.get((comparison.better, comparison.column))
+    worse = table.index.get((comparison.worse, comparison.worse_column or comparison.column))
+    if comparison.min_document or not (better and worse):
+        return None
+    if better.paper is None or worse.paper is None:
+        return None
+    return round(better.paper - worse.paper, 2)
+
+
+def _epochs(records: Records, cell: Cell) -> float:
+    assert cell.runs
+    record = records.read(cell.runs[0])
     if not record.training:
         return math.inf
-    return (
-        record.training.steps * record.config["training"]["batch_size"] / record.training.questions
-    )
+    seen = record.training.steps * record.config["training"]["batch_size"]
+    return float(seen / record.training.questions)
 
 
-def verdict(test: Difference) -> str:
-    sides = test.by_seed
-    if min(map(len, sides)) > 1:
-        error = math.sqrt(sum(statistics.variance(side) / len(side) for side in sides))
-        if abs(test.difference) <= 2 * error:
-            return UNDECIDED
-    return _verdict(*test.interval)
+def verdict(test: Difference, margin: float | None = None) -> str:
+    low, high = test.interval
+    if all(len(side) > 1 for side in test.by_seed):
+        error = math.sqrt(sum(statistics.variance(side) / len(side) for side in test.by_seed))
+        low, high = min(low, test.difference - 2 * error), max(high, test.difference + 2 * error)
+    return _verdict(low, high, margin)
 
 
-def _verdict(low: float, high: float) -> str:
-    return SUPPORTED if low > 0 else CONTRADICTED if high < 0 else UNDECIDED
+def _verdict(low: float, high: float, margin: float | None = None) -> str:
+    if low > 0:
+        return SUPPORTED
+    if high < 0:
+        return CONTRADICTED
+    if margin is not None and margin > high:
+        return SMALLER
+    return UNDECIDED

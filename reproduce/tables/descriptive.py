@@ -3,11 +3,10 @@
 from dataclasses import asdict, replace
 
 from reproduce.common.errors import MissingData
-from reproduce.config.trees import flatten
+from reproduce.config.checks import flatten
 from reproduce.datasets.likeness import blanks_found, character
 from reproduce.datasets.options import QuestionSet
 from reproduce.datasets.statistics import printed_ceiling, spread
-from reproduce.tables.accuracy import without_folders
 from reproduce.tables.experiment import Experiment
 from reproduce.tables.result import Result
 from reproduce.tables.spec import Column
@@ -23,7 +22,7 @@ def statistics(experiment: Experiment) -> Result:
                 official, _ = _questions(experiment, experiment.table.columns[column.imitates])
                 values["blanks_found"] = blanks_found(questions.store, official.store)
         except MissingData as error:
-            reason = without_folders(experiment, str(error))
+            reason = experiment.without_folders(str(error))
             cells += [
                 replace(experiment.blank_cell(row, name), reason=reason) for row in experiment.rows
             ]

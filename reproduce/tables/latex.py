@@ -1,11 +1,12 @@
 """A table for a paper: booktabs, a caption, one number a cell, and notes that print."""
 
+import math
 from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import replace
 
 from reproduce.tables import notes
-from reproduce.tables.result import Cell, Result
+from reproduce.tables.result import NOT_RUN, Cell, Result
 
 COSTS = ("Parameters", "Minutes")
 _ACROSS = 5  # sets side by side; more go into a further block
@@ -23,8 +24,11 @@ def number(value: float) -> str:
 
 def costs(table: Result, row: str) -> list[str]:
     """A row's entries under `COSTS`, in a table that has them."""
-    if not table.costs or not (cost := table.costs.get(row)):
-        return [""] * len(COSTS) if table.costs else []
+    if not table.costs:
+        return []
+    cost = table.costs.get(row)
+    if not cost:
+        return [""] * len(COSTS)
     return [f"{cost.parameters:,}" if cost.parameters else "", f"{cost.minutes:.1f}"]
 
 
@@ -33,8 +37,8 @@ def latex(table: Result) -> str:
     columns = [column for column in table.columns if column in (measured or table.columns)]
     shown = [cell for cell in table.cells if cell.column in columns]
     table = replace(table, columns={name: table.columns[name] for name in columns}, cells=shown)
-    blocks = -(-len(columns) // _ACROSS)
-    size = -(-len(columns) // blocks)
+    blocks = math.ceil(len(columns) / _ACROSS)
+    size = math.ceil(len(columns) / blocks)
     tabulars = (
         "\n".join(_tabular(table, columns[at : at + size])) for at in range(0, len(columns), size)
     )
@@ -60,9 +64,8 @@ def _escaped(text: str) -> str:
 
 
 def _tabular(table: Result, columns: list[str]) -> Iterator[str]:
-    cells = {column: [cell for cell in table.cells if cell.column == column] for column in columns}
-    quoted = {column: any(cell.paper is not None for cell in cells[column]) for column in columns}
-    widths = [1 + quoted[column] for column in columns]
+    quoted = {cell.column for cell in table.cells if cell.paper is not None}
+    widths = [2 if column in quoted else 1 for column in columns]
     starts = [2 + sum(widths[:at]) for at in range(len(widths))]
     more = COSTS if table.costs else ()
     yield rf"\begin{{tabular}}{{l{'r' * (sum(widths) + len(more))}}}"
@@ -80,19 +83,23 @@ def _tabular(table: Result, columns: list[str]) -> Iterator[str]:
         texts = []
         for column in columns:
             cell = index.get((row, column))
-            best = max(
-                (round(c.accuracy, 1) for c in cells[column] if c.accuracy is not None),
-                default=None,
-            )
-            paper = _quoted(cell.paper, table.kind) if cell and cell.paper is not None else ""
-            texts += [_ours(cell, best) if cell else "", paper][: 1 + quoted[column]]
+            texts.append(_ours(cell, _best(table, column)) if cell else "")
+            if column in quoted:
+                texts.append(_quoted(cell.paper, table.kind) if cell else "")
         if any(texts):
             yield _row([_escaped(label), *texts, *costs(table, row)])
     yield r"\bottomrule"
     yield r"\end{tabular}"
 
 
-def _quoted(figure: float, kind: str) -> str:
+def _best(table: Result, column: str) -> float | None:
+    accuracies = [cell.accuracy for cell in table.cells if cell.column == column]
+    return max((round(one, 1) for one in accuracies if one is not None), default=None)
+
+
+def _quoted(figure: float | None, kind: str) -> str:
+    if figure is None:
+        return ""
     return f"{figure:.1f}" if kind == "accuracy" and figure == round(figure, 1) else number(figure)
 
 
@@ -116,11 +123,13 @@ def _notes(table: Result) -> Iterator[str]:
     yield "Figures under Paper are quoted."
     if any(cell.accuracy is not None for cell in table.cells):
         yield "Accuracy in percent, mean over seeds; our best on each set is in bold."
+    if any(cell.reason == NOT_RUN for cell in table.cells):
+        yield "A dash with no other reason given was not run."
     ran = defaultdict(list)
     for cell in table.cells:
         if cell.ran:
-            what = f"{cell.ran}, {len(cell.seeds)} seed{'s' * (len(cell.seeds) > 1)}"
-            ran[what].append(cell)
+            seeds = f"{len(cell.seeds)} seeds" if len(cell.seeds) > 1 else f"{len(cell.seeds)} seed"
+            ran[f"{cell.ran}, {seeds}"].append(cell)
     for what, cells in ran.items():
         yield f"Ran ({notes.scope(table, cells)}): {what}."
     yield from notes.caveats(table, settings=False)

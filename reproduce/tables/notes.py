@@ -3,7 +3,7 @@
 import re
 from collections import defaultdict
 
-from reproduce.tables.result import Cell, Result
+from reproduce.tables.result import NOT_RUN, Cell, Result
 
 MARKS: dict[str | None, str] = {"same_test": "†", "no": "‡"}
 _LEGEND = {
@@ -33,8 +33,8 @@ _IN_WORDS = {
     "training.among_candidates": "loss over the candidates alone",
     "training.batch_size": "batch size",
     "training.clip_norm": "gradient clipping",
-    "training.decay": "factor of the rate on a plateau",
-    "training.disguise": "share of words shown as unseen",
+    "training.decay": "factor of the learning rate on a plateau",
+    "training.disguise": "word dropout",
     "training.epochs": "most epochs",
     "training.holdout": "training questions held out to choose the checkpoint",
     "training.lazy_embedding": "lazy embedding updates",
@@ -55,7 +55,8 @@ def reading(table: Result) -> list[str]:
     """For the forms that show intervals and differences."""
     found = ["Figures marked 'paper' are quoted; the others are our own."]
     if any(cell.accuracy is not None for cell in table.cells):
-        found.append("Accuracy in percent, mean over seeds, with its 95% interval over passages.")
+        drawn = "stretches of text" if any(cell.stretch for cell in table.cells) else "passages"
+        found.append(f"Accuracy in percent, mean over seeds, with its 95% interval over {drawn}.")
     if table.versus:
         found.append(f"Signed figures: the paired difference from {table.rows[table.versus]}.")
         if any(cell.ran and cell.row != table.versus and not cell.versus for cell in table.cells):
@@ -77,7 +78,7 @@ def caveats(table: Result, settings: bool = True) -> list[str]:
         )
     reasons, differences = defaultdict(list), defaultdict(list)
     for cell in table.cells:
-        if cell.reason:
+        if cell.reason and cell.reason != NOT_RUN:
             reasons[cell.status, cell.reason].append(cell)
         for difference in cell.differences or ():
             if settings or not _SETTING.fullmatch(difference):

@@ -11,8 +11,8 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.ticker import LogLocator
 
-from reproduce.common.files import replacing
-from reproduce.runs.info import Record
+from reproduce.common.writing import replacing
+from reproduce.readers.info import Record
 from reproduce.tables.result import Cell, Result
 
 _COLOURS = color_sequences["tab20"][::2] + color_sequences["tab20"][1::2]
@@ -143,7 +143,7 @@ def against_papers(cells: Mapping[tuple[str, str], Cell], path: Path) -> None:
         ours, lines, xerr=np.abs(intervals.T - ours), fmt="o", label="Ours, with its 95% interval"
     )
     axes.plot(paper, lines, "D", color="black", fillstyle="none", label="The paper's, quoted")
-    marks = [" (another set)" * (cells[key].comparable == "no") for key in keys]
+    marks = [" (another set)" if cells[key].comparable == "no" else "" for key in keys]
     axes.set_yticks(lines, [f"{r}, {s}{mark}" for (r, s), mark in zip(keys, marks, strict=True)])
     axes.set(xlabel="Accuracy, %", ylim=(len(keys) - 0.5, -0.5))
     axes.grid(axis="y", color="0.92")

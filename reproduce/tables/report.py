@@ -8,11 +8,12 @@ from pathlib import Path
 from urllib.parse import quote
 
 from reproduce.common.errors import InputError
-from reproduce.common.files import is_someone_elses, write_text
+from reproduce.common.writing import is_someone_elses, write_text
+from reproduce.readers.info import Record
 from reproduce.runs.records import Records
 from reproduce.tables import cells, check, claims, plots, render
 from reproduce.tables.result import Cell, Key, Result
-from reproduce.tables.table_files import table_paths, tables_in
+from reproduce.tables.table_files import redraw, table_paths, tables_in
 
 _MARK = "`python -m reproduce report` draws this page from the records"
 _QUOTES_OTHERS = "pretrained"  # reaching GPT-2's figure reproduces neither paper
@@ -32,6 +33,8 @@ def write_report(root: Path, overwrite: bool = False) -> Path:
     front = [f"# Results\n\n{_MARK} in this folder.\n"]
     for folder in folders:
         records, stored = Records(folder), tables_in(folder)
+        for table in stored.values():
+            redraw(folder, table)
         order = sorted(stored, key=lambda name: (not name.startswith("table"), name))
         tables = {name: cells.derived(records, stored[name]) for name in order}
         tested = list(claims.tested(tables, records))
@@ -93,8 +96,10 @@ def _side_by_side(same: Mapping[Key, Cell]) -> str:
 
 
 def _pair(cell: Cell | None) -> str:
-    bold = "**" * bool(cell and check.reaches(cell))
-    return f"{bold}{cell.accuracy:.1f}{bold} ({cell.paper:g})" if cell else " "
+    if cell is None:
+        return " "
+    ours = f"**{cell.accuracy:.1f}**" if check.reaches(cell) else f"{cell.accuracy:.1f}"
+    return f"{ours} ({cell.paper:g})"
 
 
 def _evidence(
@@ -109,17 +114,22 @@ def _evidence(
     for name, table in tables.items():
         if render.has_picture(table):
             plots.figure(table, folder / f"{name}.png")
-        runs = {run: table.rows[c.row] for c in reversed(table.cells) for run in c.runs or ()}
-        labelled = [
-            (f"{runs[run]}, {records.read(run).dataset}", records.read(run))
-            for run in reversed(runs)
-        ]
-        if table.kind in ("accuracy", "costs") and plots.curves(
-            labelled, folder / f"{name}-curves.png"
-        ):
+        labelled = _labelled_runs(table, records)
+        has_curves = table.kind in ("accuracy", "costs")
+        if has_curves and plots.curves(labelled, folder / f"{name}-curves.png"):
             command = f"`python -m reproduce {name} profile={table.profile}`"
             yield f"{command}\n\n![Learning curves]({quote(name)}-curves.png)\n"
     yield from _runs(tables, records)
+
+
+def _labelled_runs(table: Result, records: Records) -> list[tuple[str, Record]]:
+    """Each run once, under the first row that has it."""
+    labelled: dict[str, tuple[str, Record]] = {}
+    for cell in table.cells:
+        for run in cell.runs or ():
+            record = records.read(run)
+            labelled.setdefault(run, (f"{table.rows[cell.row]}, {record.dataset}", record))
+    return list(labelled.values())
 
 
 def _runs(tables: Mapping[str, Result], records: Records) -> Iterator[str]:

@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from typing import Literal
 
 Key = tuple[str, str]  # a row and a column
+NOT_RUN = "Not run yet."  # the reason of a missing cell whose data is at hand
 
 
 @dataclass
@@ -34,6 +35,7 @@ class Cell:
     differences: list[str] | None = None
     runs: list[str] | None = None
     set: str | None = None
+    stretch: int | None = None  # passages that its intervals draw together
     ran: str | None = None
     ensemble: bool | None = None
     by_seed: list[float] | None = None

@@ -1,21 +1,22 @@
 """Running tables: planning their runs, training those that are not done, and filling the cells."""
 
-from collections.abc import Iterable, Iterator, Mapping, Sequence
-from dataclasses import replace
+from collections.abc import Iterable, Iterator, Mapping
+from dataclasses import dataclass, replace
 from os import PathLike
 from pathlib import Path
 from typing import Any
 
-from reproduce.common import files
 from reproduce.common.errors import InputError, MissingData
 from reproduce.common.progress import say
+from reproduce.common.writing import require_writable
 from reproduce.config.composer import Composer
 from reproduce.config.overrides import from_mapping, key_of
-from reproduce.config.yaml_files import group
 from reproduce.runs import forecast, plan
 from reproduce.runs.data import Data
+from reproduce.runs.job import Job
 from reproduce.runs.launch import launch
-from reproduce.tables import accuracy, case, descriptive, render, timing
+from reproduce.runs.unused import refuse_unused
+from reproduce.tables import accuracy, case, descriptive, planning, render, timing
 from reproduce.tables.experiment import Experiment, check_choices
 from reproduce.tables.result import Cell, Result
 from reproduce.tables.table_files import publish
@@ -37,95 +38,127 @@ def run_table(
 
     A run that fails stops no other: its cells have the status `failed`, and a reason.
     """
-    tables = Tables(
-        name, [from_mapping(settings)], Composer(Path(config_dir) if config_dir else None)
-    )
+    composer = Composer(Path(config_dir) if config_dir else None)
+    tables = Tables(name, [from_mapping(settings)], composer)
     if name == "all" or tables.dry_run:
         raise InputError("run_table runs one table. `all` and dry_run are for the command line.")
-    ((_, result, _),) = tables.run()
-    return result.cells
+    (filled,) = tables.run()
+    return filled.whole.cells
+
+
+@dataclass(frozen=True)
+class Filled:
+    """A table that has been written."""
+
+    point: list[str]  # the overrides that mark its point of the sweep
+    whole: Result
+    asked_for: Result  # the part that `rows` and `datasets` name
 
 
 class Tables:
     """One table, or `all`, at each point of a sweep. They share their runs."""
 
-    def __init__(self, name: str, sweep: Iterable[list[str]], composer: Composer) -> None:
-        self._alone, self._sweep, self._composer = name != "all", _seeds_joined(sweep), composer
-        names = [name] if self._alone else list(group("table", composer.folders))
-        self._data = data = Data()
+    def __init__(self, name: str, points: Iterable[list[str]], composer: Composer) -> None:
+        self._is_one_table = name != "all"
+        self._points, self._composer, self._data = _seeds_joined(points), composer, Data()
+        names = [name] if self._is_one_table else composer.options("table")
         self._experiments = [
-            Experiment(n, point, composer, data) for point in self._sweep for n in names
+            Experiment(table, point, composer, self._data)
+            for point in self._points
+            for table in names
         ]
         check_choices(self._experiments)
+        self._with_runs = [one for one in self._experiments if one.table.kind not in _WITHOUT_RUNS]
+        every_run = [run for one in self._with_runs for run in planning.cells_to_run(one).values()]
+        refuse_unused([given for point in self._points for given in point], every_run, composer)
         self.dry_run = self._experiments[0].settings.dry_run
-        data.fetch = not self.dry_run
-        self._plans = [
-            {} if one.table.kind in _WITHOUT_RUNS else accuracy.plan(one)
-            for one in self._experiments
-        ]
-        self._wanted = [cell for planned in self._plans for cell in planned.values() if cell.wanted]
-        self.jobs = plan.distinct(job for cell in self._wanted for job in cell.jobs)
+        self._data.sources.fetch = not self.dry_run
         self.failures: dict[str, str] = {}  # by run
+        self._plan(starts_are_trained=False)
+
+    def _plan(self, starts_are_trained: bool) -> None:
+        self._plans = {id(one): planning.plan(one, starts_are_trained) for one in self._with_runs}
+        cells = (cell for planned in self._plans.values() for cell in planned.values())
+        self._wanted = [cell for cell in cells if cell.wanted]
+        self.jobs = plan.distinct(job for cell in self._wanted for job in cell.jobs)
+
+    def _starts(self, pending: list[Job]) -> list[Job]:
+        """The runs whose weights others need, besides those that are to be trained anyway."""
+        starts = plan.distinct(job for cell in self._wanted for job in cell.starts)
+        coming = {job.id for job in pending}
+        return [job for job in starts if not job.is_trained and job.id not in coming]
 
     def forecast(self) -> str:
         awaited = [one for cell in self._wanted for one in cell.awaited]
-        return forecast.listing(self.jobs, plan.pending(self.jobs), awaited)
+        pending = plan.pending(self.jobs)
+        starts = self._starts(pending)
+        others = [job for job in self.jobs if job.id not in {start.id for start in starts}]
+        return forecast.listing([*others, *starts], [*pending, *starts], awaited)
 
-    def run(self) -> Iterator[tuple[list[str], Result, Result]]:
-        """Each table once it is written: the overrides that mark its point of the sweep, the whole
-        of it, and the part that `rows` and `datasets` ask for.
-        """
+    def run(self) -> Iterator[Filled]:
         readers = [cell for cell in self._wanted if cell.trains]
         if readers and all(cell.missing for cell in readers):
             raise _no_data(cell.missing for cell in readers)
         for experiment in self._experiments:
-            files.require_writable(experiment.records.folder.absolute())
-        if self._alone and plan.pending(self.jobs):
+            require_writable(experiment.records.folder.absolute())
+        if self._is_one_table and plan.pending(self.jobs):
             _show_statistics(self._experiments[0])
-        self.failures = launch(plan.ready(self.jobs, self._data), self._composer, self._sweep[0])
-        for experiment, planned in zip(self._experiments, self._plans, strict=True):
-            result = self._filled(experiment, planned)
-            if self._alone and not self.jobs and all(c.status == "missing" for c in result.cells):
+        self._train()
+        for experiment in self._experiments:
+            result = self._filled(experiment)
+            is_empty = all(cell.status == "missing" for cell in result.cells)
+            if self._is_one_table and not self.jobs and is_empty:
                 raise _no_data(cell.reason for cell in result.cells)
-            swept = [
-                o for o in experiment.overrides if any(o not in point for point in self._sweep)
-            ]
-            publish(result, experiment.settings, [o for o in swept if key_of(o) != "profile"])
-            yield swept, result, _trimmed(result, experiment)
+            point = [o for o in experiment.overrides if any(o not in p for p in self._points)]
+            publish(result, experiment.settings, [o for o in point if key_of(o) != "profile"])
+            yield Filled(point, result, _trimmed(result, experiment))
 
-    def _filled(self, experiment: Experiment, planned: accuracy.Plan) -> Result:
+    def _train(self) -> None:
+        """A row that starts from another's weights is planned, and trained, once those exist."""
+        first = plan.ready(self.jobs, self._data)
+        first += plan.ready(self._starts(first), self._data, need_weights=True)
+        self.failures = launch(first, self._composer, self._points[0])
+        if any(cell.starts for cell in self._wanted):
+            planned = {job.id for job in self.jobs}
+            self._plan(starts_are_trained=True)
+            second = plan.ready([job for job in self.jobs if job.id not in planned], self._data)
+            self.failures |= launch(second, self._composer, self._points[0])
+
+    def _filled(self, experiment: Experiment) -> Result:
         kind = experiment.table.kind
         if kind in _WITHOUT_RUNS:
             return _WITHOUT_RUNS[kind](experiment)
+        planned = self._plans[id(experiment)]
         result = accuracy.result(experiment, planned, self.failures)
         return case.with_example(experiment, planned, result) if kind == "case" else result
 
 
-def _seeds_joined(sweep: Iterable[list[str]]) -> list[list[str]]:
+def _seeds_joined(points: Iterable[list[str]]) -> list[list[str]]:
     """`seed=1`, or `-m seed=1,2`, fills one table as `seeds=[1,2]` does."""
     seeds: dict[tuple[str, ...], list[str]] = {}
-    for point in sweep:
-        own = seeds.setdefault(tuple(o for o in point if key_of(o) != "seed"), [])
-        own += [o.partition("=")[2] for o in point if key_of(o) == "seed"]
-    return [[*rest, f"seeds=[{','.join(own)}]"] if own else [*rest] for rest, own in seeds.items()]
+    for point in points:
+        others = tuple(override for override in point if key_of(override) != "seed")
+        values = [override.partition("=")[2] for override in point if key_of(override) == "seed"]
+        seeds.setdefault(others, []).extend(values)
+    return [
+        [*others, f"seeds=[{','.join(values)}]"] if values else list(others)
+        for others, values in seeds.items()
+    ]
 
 
 def _trimmed(result: Result, experiment: Experiment) -> Result:
-    asked, columns = experiment.settings, experiment.table.columns
+    """With `all`, the rows or datasets asked for may be another table's. Then all is kept."""
     if result.kind not in ("accuracy", "statistics", "costs"):
         return result
-    rows = {k: v for k, v in result.rows.items() if k in (*(asked.rows or [k]), result.versus)}
-    sets = {
-        k: v
-        for k, v in result.columns.items()
-        if not asked.datasets or columns[k].dataset in asked.datasets
-    }
-    rows, sets = (
-        rows or result.rows,
-        sets or result.columns,
-    )  # with `all`, they may be another table's
-    cells = [cell for cell in result.cells if cell.row in rows and cell.column in sets]
-    return replace(result, rows=rows, columns=sets, cells=cells)
+    asked = experiment.settings
+    rows, columns = result.rows, result.columns
+    if asked.rows:
+        rows = {row: rows[row] for row in rows if row in (*asked.rows, result.versus)} or rows
+    if asked.datasets:
+        kept = [name for name in columns if experiment.columns[name].dataset in asked.datasets]
+        columns = {name: columns[name] for name in kept} or columns
+    cells = [cell for cell in result.cells if cell.row in rows and cell.column in columns]
+    return replace(result, rows=rows, columns=columns, cells=cells)
 
 
 def _no_data(reasons: Iterable[str | None]) -> MissingData:
@@ -134,7 +167,8 @@ def _no_data(reasons: Iterable[str | None]) -> MissingData:
 
 def _show_statistics(experiment: Experiment) -> None:
     """The data's counts beside the paper's, before any time is spent on it."""
-    if (name := experiment.table.statistics) and experiment.profile != "smoke":
-        shared: Sequence[str] = [o for o in experiment.overrides if key_of(o) != "rows"]
-        counts = Experiment(name, list(shared), experiment.composer, experiment.data)
+    name = experiment.table.statistics
+    if name and experiment.profile != "smoke":
+        shared = [override for override in experiment.overrides if key_of(override) != "rows"]
+        counts = Experiment(name, shared, experiment.composer, experiment.data)
         say(render.terminal(descriptive.statistics(counts)))

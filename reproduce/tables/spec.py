@@ -1,13 +1,15 @@
 """A table is data. This is what its YAML file in `conf/table/` may hold."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Literal
 
 from reproduce.common.errors import InputError, unknown
-from reproduce.config import yaml_files
-from reproduce.config.trees import typed
+from reproduce.config.checks import typed
+from reproduce.config.folders import group, read_yaml
+
+Kind = Literal["accuracy", "statistics", "settings", "lengths", "case", "time", "costs"]
 
 
 @dataclass
@@ -20,17 +22,28 @@ class Column:
     imitates: str | None = None  # there, the column of official questions that ours are made after
     profiles: list[str] | None = None  # shown in these alone
 
+    def is_shown_in(self, profile: str) -> bool:
+        return not self.profiles or profile in self.profiles
+
 
 @dataclass
 class Row:
     label: str
     overrides: list[str] | None = None  # without these or `ensemble`, the row is only quoted
     ensemble: str | None = None  # the row whose seeds vote
+    start_from: str | None = None  # the row whose runs these train further, seed by seed
     paper: list[float | None] | None = None  # one figure for each column
     seeds: list[int] | None = None
     datasets: list[str] | None = None  # run on these alone
     differs: str | None = None  # why this is not quite the paper's model
     profiles: list[str] | None = None  # shown in these alone
+
+    def is_shown_in(self, profile: str) -> bool:
+        return not self.profiles or profile in self.profiles
+
+    def runs_on(self, dataset: str | None) -> bool:
+        has_a_reader = bool(self.overrides or self.ensemble)
+        return has_a_reader and (not self.datasets or dataset in self.datasets)
 
 
 @dataclass
@@ -45,15 +58,13 @@ class ForProfile:
     overrides_on: dict[str, list[str]] = field(default_factory=dict)  # by dataset, for every row
     required: list[str] = field(default_factory=list)  # columns that `check` must find measured
     at_least: dict[str, dict[str, float]] = field(default_factory=dict)  # by row, then column
-    short: dict[str, dict[str, float]] = field(default_factory=dict)  # known misses, as `at_least`
+    missed: list[str] = field(default_factory=list)  # rows that are known to miss `at_least`
 
 
 @dataclass
 class Table:
     title: str
-    kind: Literal["accuracy", "statistics", "settings", "lengths", "case", "time", "costs"] = (
-        "accuracy"
-    )
+    kind: Kind = "accuracy"
     columns: dict[str, Column] = field(default_factory=dict)
     rows: dict[str, Row] = field(default_factory=dict)
     seeds: list[int] = field(default_factory=lambda: [1, 2, 3])
@@ -67,19 +78,18 @@ class Table:
         return self.profiles.get(profile, ForProfile())
 
     def shown(self, profile: str, also: Sequence[str] = ()) -> dict[str, Row]:
-        usual = [name for name, row in self.rows.items() if profile in (row.profiles or [profile])]
-        names = self.for_profile(profile).rows or usual
-        return {name: row for name, row in self.rows.items() if name in names or name in also}
+        usual = [name for name, row in self.rows.items() if row.is_shown_in(profile)]
+        names = {*(self.for_profile(profile).rows or usual), *also}
+        return {name: row for name, row in self.rows.items() if name in names}
 
     def shown_columns(self, profile: str) -> dict[str, Column]:
-        return {k: c for k, c in self.columns.items() if profile in (c.profiles or [profile])}
+        return {name: one for name, one in self.columns.items() if one.is_shown_in(profile)}
 
     def required(self, profile: str) -> Iterator[tuple[str, str]]:
         """The cells that `check` must find measured."""
         for name, row in self.shown(profile).items():
             for column in self.for_profile(profile).required:
-                dataset = str(self.columns[column].dataset)
-                if (row.overrides or row.ensemble) and dataset in (row.datasets or [dataset]):
+                if row.runs_on(self.columns[column].dataset):
                     yield name, column
 
     def paper(self, row: str, column: str) -> float | None:
@@ -88,10 +98,10 @@ class Table:
 
 
 def load_table(name: str, folders: list[Path]) -> Table:
-    files = yaml_files.group("table", folders)
+    files = group("table", folders)
     if name not in files:
         raise unknown("table", name, files)
-    content = yaml_files.read(files[name])
+    content = read_yaml(files[name])
     try:
         table: Table = typed(content, Table)
         _validate(table)
@@ -106,24 +116,23 @@ def _validate(table: Table) -> None:
     for name, column in table.columns.items():
         if table.kind != "settings" and not (column.dataset and column.split):
             raise ValueError(f"column {name} needs a dataset and a split")
-        if column.imitates and column.imitates not in table.columns:
-            raise unknown("column", column.imitates, table.columns)
+        _require("column", [column.imitates], table.columns)
+    _require("row", [table.versus], table.rows)
     for name, row in table.rows.items():
         if row.paper and len(row.paper) != len(table.columns):
             raise ValueError(f"row {name} needs one paper figure, or null, for each column")
-        for other in filter(None, (row.ensemble, table.versus)):
-            if other not in table.rows:
-                raise unknown("row", other, table.rows)
+        _require("row", [row.ensemble, row.start_from], table.rows)
+        start = table.rows.get(row.start_from or "")
+        if start and (start.start_from or not start.overrides):
+            raise ValueError(f"row {name} must start from a row that is trained from scratch")
     for own in table.profiles.values():
-        figures = [*own.at_least.values(), *own.short.values()]
-        named = [*own.required, *(column for row in figures for column in row)]
-        for kind, names, valid in (
-            (
-                "row",
-                [*own.at_least, *own.short, *own.overrides, *own.seeds_for, *(own.rows or ())],
-                table.rows,
-            ),
-            ("column", named, table.columns),
-        ):
-            for name in set(names) - set(valid):
-                raise unknown(kind, name, valid)
+        rows = [*own.at_least, *own.missed, *own.overrides, *own.seeds_for, *(own.rows or ())]
+        _require("row", rows, table.rows)
+        with_targets = [column for targets in own.at_least.values() for column in targets]
+        _require("column", [*own.required, *with_targets], table.columns)
+
+
+def _require(kind: str, names: Iterable[str | None], valid: Collection[str]) -> None:
+    for name in names:
+        if name and name not in valid:
+            raise unknown(kind, name, valid)

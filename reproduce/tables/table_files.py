@@ -8,12 +8,12 @@ from pathlib import Path
 from urllib.parse import quote
 
 from reproduce.common import json_files
-from reproduce.common.files import is_someone_elses, write_text
 from reproduce.common.locks import exclusive
 from reproduce.common.progress import say
+from reproduce.common.writing import is_someone_elses, write_text
 from reproduce.config.schema import Settings
 from reproduce.tables import render
-from reproduce.tables.result import Result
+from reproduce.tables.result import Cell, Result
 
 # What stands near the start of each file that we have written.
 _MARKS = {".json": '"table"', ".md": "(profile=", ".csv": "row,column,", ".tex": "(profile="}
@@ -48,6 +48,14 @@ def write_table(folder: Path, table: Result) -> None:
         plots.figure(table, folder / f"{name}.png")
 
 
+def redraw(folder: Path, table: Result) -> None:
+    """Bring its files to today's style. One that was edited by hand is left for `check` to find."""
+    is_unedited = table.checksum == checksum(table)
+    path = folder / f"{table.experiment}.json"
+    if table.style != render.STYLE and is_unedited and not _someone_elses(path):
+        write_table(folder, table)
+
+
 def publish(table: Result, settings: Settings, swept: Sequence[str] = ()) -> None:
     """Write the table under `results_dir`. One point of a sweep, or a table that would lose
     anything of the one there, goes under `runs_dir` instead.
@@ -78,10 +86,11 @@ def _lost(old: Result, new: Result) -> str | None:
         return "its example"
     fresh = new.index
     for key, cell in old.index.items():
-        now = fresh.get(key)
-        same = now and (now.status, now.set, now.value) == (cell.status, cell.set, cell.value)
-        if cell.status == "measured" and not (
-            now and same and {*(cell.runs or ())} <= {*(now.runs or ())}
-        ):
+        if cell.status == "measured" and not (key in fresh and _keeps(fresh[key], cell)):
             return " on ".join(key)
     return None
+
+
+def _keeps(new: Cell, old: Cell) -> bool:
+    has_its_runs = set(old.runs or ()) <= set(new.runs or ())
+    return has_its_runs and (new.status, new.set, new.value) == (old.status, old.set, old.value)

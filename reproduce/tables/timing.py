@@ -7,7 +7,6 @@ import numpy as np
 from reproduce.benchmark import contest, workload
 from reproduce.common.errors import MissingData
 from reproduce.tables import bootstrap
-from reproduce.tables.accuracy import without_folders
 from reproduce.tables.experiment import Experiment
 from reproduce.tables.result import Cell, Result
 
@@ -28,7 +27,7 @@ def _column(experiment: Experiment, name: str) -> list[Cell]:
         experiment.require(dataset)
         loads = {key: workload.make(s, experiment.data, _ROUNDS) for key, s in every.items()}
     except MissingData as error:
-        reason = without_folders(experiment, str(error))
+        reason = experiment.without_folders(str(error))
         return [replace(experiment.blank_cell(row, name), reason=reason) for row in rows]
     timed = contest.hold({key: ("ours", load) for key, load in loads.items()}, ["train"])
     seconds = {key: np.array(found.seconds["train"]) for key, found in timed.items()}

@@ -10,10 +10,10 @@ import msgspec
 import numpy as np
 
 from reproduce.common.errors import InputError
-from reproduce.common.files import replacing
 from reproduce.common.json_files import Json
+from reproduce.common.writing import replacing
 from reproduce.datasets.vocabulary import Floats
-from reproduce.runs.info import Point, Trained
+from reproduce.readers.info import Point, Trained
 
 VERSION = 1
 _AND = " + "
@@ -29,9 +29,11 @@ class Machine:
     precision: str = ""
 
     def then(self, later: "Machine") -> "Machine":
-        kinds = zip(astuple(self), astuple(later), strict=True)
-        named = (dict.fromkeys([*earlier.split(_AND), now]) for earlier, now in kinds)
-        return Machine(*(_AND.join(filter(None, names)) for names in named))
+        joined = []
+        for earlier, now in zip(astuple(self), astuple(later), strict=True):
+            names = dict.fromkeys([*earlier.split(_AND), now])
+            joined.append(_AND.join(name for name in names if name))
+        return Machine(*joined)
 
 
 @dataclass

@@ -13,20 +13,20 @@ import numpy as np
 
 from reproduce.common import backend, gpu
 from reproduce.common.errors import InputError
-from reproduce.common.files import replacing, write_text
 from reproduce.common.progress import say
+from reproduce.common.writing import replacing, write_text
 from reproduce.datasets.batches import Batcher
 from reproduce.datasets.options import QuestionSet
 from reproduce.datasets.question import BLANK
 from reproduce.datasets.vectors import read_vectors, table_scale
 from reproduce.datasets.vocabulary import Floats, Vocabulary
-from reproduce.readers.interface import Task
+from reproduce.readers.info import Effort, Trained
 from reproduce.readers.neural import MODEL, WORDS, NeuralReader, asker
 from reproduce.readers.scoring import Scorer
-from reproduce.runs.info import Effort, Trained
-from reproduce.training import loop
 from reproduce.training.checkpoint import Machine
+from reproduce.training.loop import Loop
 from reproduce.training.schedule import training_questions
+from reproduce.training.trainer import Task
 from reproduce.training.wiring import wire
 
 _LEAST_COVERED = 0.05  # share of the training text that needs a pretrained vector
@@ -55,13 +55,13 @@ def fit(task: Task, helper: Any, scoring_batch: int) -> Trained:
         model.get_layer("embedding").table.assign(vocabulary.initial_table(vectors))
     if start := task.shorter or task.start:
         _copy_weights(start.model, model)
-    batcher, checker = (
-        Batcher(one, vocabulary, model.input, vectors, helper) for one in (questions, valid)
-    )
-    ask = partial(asker(model, ["scores"], settings.model.scoring_batch or scoring_batch), checker)
-    held = usable[-holdout:] if (holdout := settings.training.holdout) else None
-    validate = partial(Scorer(valid, ask).score, held, task.check_stop)
-    state = loop.train(task, model, batcher, validate, machine)
+    batcher = Batcher(questions, vocabulary, model.input, vectors, helper)
+    valid_batcher = Batcher(valid, vocabulary, model.input, vectors, helper)
+    ask = asker(model, ["scores"], settings.model.scoring_batch or scoring_batch)
+    holdout = settings.training.holdout
+    held_out = usable[-holdout:] if holdout else None
+    validate = partial(Scorer(valid, partial(ask, valid_batcher)).score, held_out, task.check_stop)
+    state = Loop(task, model, batcher, validate, machine).run()
 
     write_text(task.folder / WORDS, json.dumps(vocabulary.words, ensure_ascii=False))
     with replacing(task.folder / MODEL) as scratch:
@@ -103,12 +103,7 @@ def _words(
     width = min(embedding.size, embedding.pretrained_size or embedding.size)
     vectors = read_vectors(path, met, width, embedding.rescale, bool(embedding.fold_case))
     covered = {word: vectors[word] for word in vocabulary.words if word in vectors}
-    counts = {
-        w: n
-        for w, n in zip(train.words, train.counts.tolist(), strict=True)
-        if w != BLANK and any(map(str.isalpha, w))
-    }
-    share = sum(n for word, n in counts.items() if word in vectors) / max(1, sum(counts.values()))
+    share = _share_of_text(train, vectors)
     coverage = (
         f"{path.name} covers {len(covered):,} of {len(vocabulary.words):,} words, "
         f"{share:.0%} of the text"
@@ -123,16 +118,23 @@ def _words(
     return vocabulary, vectors
 
 
+def _share_of_text(train: QuestionSet, vectors: dict[str, Floats]) -> float:
+    """Of the tokens that are words, the share that has a vector."""
+    covered = total = 0
+    for word, count in zip(train.words, train.counts.tolist(), strict=True):
+        if word != BLANK and any(map(str.isalpha, word)):
+            total += count
+            covered += count if word in vectors else 0
+    return covered / max(1, total)
+
+
 def _copy_weights(source: Any, model: Any) -> None:
     """The embedding may have more rows now: those of the new words stay as they are."""
-    theirs, ours = ([layer for layer in one.layers if layer.weights] for one in (source, model))
     try:
-        for old, new in zip(theirs, ours, strict=True):
-            if new.name == old.name == "embedding":
-                rows = old.table.numpy()
-                new.table.assign(np.concatenate([rows, new.table.numpy()[len(rows) :]]))
-                new.blank.assign(old.blank)
-            else:
-                new.set_weights(old.get_weights())
+        for old, new in zip(source.weights, model.weights, strict=True):
+            values = old.numpy()
+            if new.name == old.name == "table":
+                values = np.concatenate([values, new.numpy()[len(values) :]])
+            new.assign(values)
     except ValueError:
         raise InputError("The run of init_from has other layers or sizes than this one.") from None

@@ -2,8 +2,9 @@
 
 import math
 import time
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Generator, Iterator
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import closing
 from itertools import count, islice
 from pathlib import Path
 from typing import Any
@@ -14,109 +15,146 @@ from reproduce.common.progress import Progress, say
 from reproduce.datasets.batches import Batcher, in_few_shapes
 from reproduce.datasets.buckets import in_parts, training_batches
 from reproduce.datasets.features import Batch
-from reproduce.datasets.vocabulary import Floats
 from reproduce.models.steps import training_step
-from reproduce.readers.interface import Task
+from reproduce.readers.info import Point
 from reproduce.readers.scoring import Scores
-from reproduce.runs.info import Point
 from reproduce.training import checkpoint
+from reproduce.training.callbacks import Callbacks
 from reproduce.training.checkpoint import Machine, State
 from reproduce.training.schedule import Schedule, training_questions
+from reproduce.training.trainer import Task
 from reproduce.training.wiring import loss_of, optimizer_of
 
 
-def train(
-    task: Task,
-    model: Any,
-    batcher: Batcher,
-    validate: Callable[[], Scores],
-    machine: Machine,
-) -> State:
-    """Train from the run's checkpoint, if any, and leave the best weights in `model`."""
-    settings, precision = task.settings.training, machine.precision
-    schedule = Schedule(settings, len(training_questions(batcher.questions.store, settings)))
-    optimiser = optimizer_of(task.settings, model)
-    step = training_step(model, optimiser, loss_of(task.settings), precision, settings.xla)
-    # `model.variables` holds the dropout generators' states too.
-    variables = [*model.variables, *optimiser.variables]
-    restart = _restarter(model, variables) if settings.restarts else None
-    state, best = checkpoint.restore(task.folder, variables)
-    if task.shorter and not state.step:
-        state, best = State.at_end_of(task.shorter.info), model.get_weights()
-    if state.step:
-        say(f"{task.label}: resuming at step {state.step:,}")
-    machines = state.machine.then(machine)  # once a step has been taken here
-    saved = time.monotonic()
-    began = saved - state.seconds
+class Loop:
+    """Trains from the run's checkpoint, if it has one, and leaves the best weights in the model."""
 
-    def save() -> None:
-        nonlocal saved
-        state.seconds = time.monotonic() - began
-        checkpoint.save(task.folder, state, variables, best)
-        saved = time.monotonic()
+    def __init__(
+        self,
+        task: Task,
+        model: Any,
+        batcher: Batcher,
+        validate: Callable[[], Scores],
+        machine: Machine,
+    ) -> None:
+        self._task, self._model, self._batcher, self._validate = task, model, batcher, validate
+        self._machine = machine
+        training = task.settings.training
+        self._questions = training_questions(batcher.questions.store, training)
+        self._schedule = Schedule(training, len(self._questions))
+        optimiser = optimizer_of(task.settings, model.trainable_weights)
+        loss = loss_of(task.settings)
+        self._update = training_step(model, optimiser, loss, machine.precision, training.xla)
 
-    batches = _prefetched(_batches(task, batcher, schedule, state.step, precision == "bfloat16"))
-    with Progress(task.label, schedule.steps, state.step, task.bar) as meter:
-        try:
-            while True:
-                if schedule.validates(state.step) and state.losses:
-                    _note_validation(task, state, validate().accuracy, time.monotonic() - began)
-                    if state.best_step == state.step:
-                        best = model.get_weights()
-                    save()
-                elif time.monotonic() - saved > task.settings.checkpoint_seconds:
-                    save()
-                if schedule.finished(state.step, state.best_step):
-                    break
-                task.check_stop()
-                if restart and schedule.restarts(state.step):
-                    restart(best)
-                asked = time.monotonic()
-                parts = next(batches)
-                state.waiting_seconds += time.monotonic() - asked
-                loss = step(parts, schedule.rate(state.step, [p.valid for p in state.curve]))
-                if not math.isfinite(loss):
-                    raise FloatingPointError(f"the loss is NaN at step {state.step + 1}")
-                state.step += 1
-                state.machine = machines
-                state.losses.append(loss)
-                state.positions += sum(part["document_mask"].size for part in parts)
-                state.tokens += sum(int(part["document_mask"].sum()) for part in parts)
-                meter.advance(note=f"loss {np.mean(state.losses[-100:]):.3f}")
-        except KeyboardInterrupt:
-            save()
-            say(f"{task.label}: saved at step {state.step:,}")
-            raise
-    model.set_weights(best)
-    return state
+        # `model.variables` holds the dropout generators' states too.
+        self._variables = [*model.variables, *optimiser.variables]
+        # A restart puts all but the weights back as it is now, and so needs nothing that a
+        # finished run does not keep.
+        weights = set(map(id, model.weights))
+        others = [variable for variable in self._variables if id(variable) not in weights]
+        self._fresh = [(one, one.numpy().copy()) for one in others] if training.restarts else []
 
+        self._state, self._best = checkpoint.restore(task.folder, self._variables)
+        if task.shorter and not self._state.step:
+            self._state, self._best = State.at_end_of(task.shorter.info), model.get_weights()
+        self._saved_at = time.monotonic()
+        self._began_at = self._saved_at - self._state.seconds
 
-def _restarter(model: Any, variables: list[Any]) -> Callable[[list[Floats]], None]:
-    """Sets the given weights, and puts all else back as it is now. So a restart needs nothing
-    that a finished run does not keep.
-    """
-    weights = set(map(id, model.weights))
-    fresh = [
-        (variable, variable.numpy().copy()) for variable in variables if id(variable) not in weights
-    ]
+    def run(self) -> State:
+        task, state = self._task, self._state
+        if state.step:
+            say(f"{task.label}: resuming at step {state.step:,}")
+        with (
+            closing(_prefetched(self._batches(state.step))) as batches,
+            Callbacks(task.callbacks, self._model, len(state.curve)) as callbacks,
+            Progress(task.label, self._schedule.steps, state.step, task.bar) as meter,
+        ):
+            try:
+                while self._goes_on(callbacks):
+                    task.check_stop()
+                    callbacks.before_step()
+                    callbacks.after_step(self._step(batches))
+                    meter.advance(note=f"loss {np.mean(state.losses[-100:]):.3f}")
+            except KeyboardInterrupt:
+                self._save()
+                say(f"{task.label}: saved at step {state.step:,}")
+                raise
+        self._model.set_weights(self._best)
+        return state
 
-    def restart(best: list[Floats]) -> None:
-        model.set_weights(best)
-        for variable, value in fresh:
-            variable.assign(value.copy())
+    def _goes_on(self, callbacks: Callbacks) -> bool:
+        """Does whatever is due between two steps: validating, saving and restarting."""
+        state, schedule = self._state, self._schedule
+        if state.losses and schedule.validates(state.step, state.curve):
+            self._validation(callbacks)
+            self._save()
+        elif time.monotonic() - self._saved_at > self._task.settings.checkpoint_seconds:
+            self._save()
+        if schedule.finished(state.curve):
+            return False
+        if schedule.restarts(state.step, state.curve):
+            self._model.set_weights(self._best)
+            for variable, value in self._fresh:
+                variable.assign(value.copy())
+        return True
 
-    return restart
+    def _step(self, batches: Iterator[list[Batch]]) -> float:
+        state = self._state
+        asked_at = time.monotonic()
+        parts = next(batches)
+        state.waiting_seconds += time.monotonic() - asked_at
+        loss = self._update(parts, self._schedule.rate(state.step, state.curve))
+        if not math.isfinite(loss):
+            raise FloatingPointError(f"the loss is NaN at step {state.step + 1}")
+        state.step += 1
+        state.machine = state.machine.then(self._machine)
+        state.losses.append(loss)
+        state.positions += sum(part["document_mask"].size for part in parts)
+        state.tokens += sum(int(part["document_mask"].sum()) for part in parts)
+        return loss
 
+    def _validation(self, callbacks: Callbacks) -> None:
+        task, state = self._task, self._state
+        last_rate = self._schedule.rate(state.step - 1, state.curve)
+        accuracy, loss = self._validate().accuracy, float(np.mean(state.losses))
+        seconds = time.monotonic() - self._began_at
+        point = Point(state.step, round(loss, 4), round(accuracy, 3), round(seconds, 1))
+        state.curve.append(point)
+        state.losses = []
+        if point.valid > round(state.best_accuracy, 3):  # as a finished run's curve has it
+            state.best_accuracy, state.best_step = accuracy, state.step
+            self._best = self._model.get_weights()
+        say(f"{task.label}: step {state.step:,}, loss {loss:.3f}, validation {accuracy:.1f}%")
+        if task.settings.tensorboard:
+            _log_to_tensorboard(task.folder / "tensorboard", state.step, loss=loss, valid=accuracy)
+        callbacks.after_validation(point, last_rate)
 
-def _note_validation(task: Task, state: State, accuracy: float, seconds: float) -> None:
-    loss = float(np.mean(state.losses))
-    state.curve.append(Point(state.step, round(loss, 4), round(accuracy, 3), round(seconds, 1)))
-    state.losses = []
-    if round(accuracy, 3) > round(state.best_accuracy, 3):  # as a finished run's curve has it
-        state.best_accuracy, state.best_step = accuracy, state.step
-    say(f"{task.label}: step {state.step:,}, loss {loss:.3f}, validation {accuracy:.1f}%")
-    if task.settings.tensorboard:
-        _log_to_tensorboard(task.folder / "tensorboard", state.step, loss=loss, valid=accuracy)
+    def _save(self) -> None:
+        self._state.seconds = time.monotonic() - self._began_at
+        checkpoint.save(self._task.folder, self._state, self._variables, self._best)
+        self._saved_at = time.monotonic()
+
+    def _batches(self, start: int) -> Iterator[list[Batch]]:
+        """The batches from step `start` on, in parts. Each depends on the seed and step alone."""
+        training, seed = self._task.settings.training, self._task.settings.seed
+        store = self._batcher.questions.store
+        first_epoch, done = divmod(start, self._schedule.per_epoch)
+        planned = (
+            indices
+            for epoch in count(first_epoch)
+            for indices in training_batches(
+                store, self._questions, training.batch_size, seed, epoch
+            )
+        )
+        for step, indices in enumerate(islice(planned, done, None), start):
+            rng = np.random.default_rng([seed, step, 1])
+            parts = [
+                self._batcher.for_training(some, rng, training.disguise)
+                for some in in_parts(store, indices, training.micro_batch)
+            ]
+            if self._machine.precision == "bfloat16":
+                parts = [in_few_shapes(part) for part in parts]
+            yield parts
 
 
 def _log_to_tensorboard(folder: Path, step: int, **values: float) -> None:
@@ -128,29 +166,11 @@ def _log_to_tensorboard(folder: Path, step: int, **values: float) -> None:
     writer.close()
 
 
-def _batches(
-    task: Task, batcher: Batcher, schedule: Schedule, start: int, few_shapes: bool
-) -> Iterator[list[Batch]]:
-    """The batches from step `start` on, in parts. Each depends on the seed and its step alone."""
-    settings, seed, store = task.settings.training, task.settings.seed, batcher.questions.store
-    chosen = training_questions(store, settings)
-    first, skipped = divmod(start, schedule.per_epoch)
-    planned = (
-        indices
-        for epoch in count(first)
-        for indices in training_batches(store, chosen, settings.batch_size, seed, epoch)
-    )
-    for step, indices in enumerate(islice(planned, skipped, None), start):
-        rng = np.random.default_rng([seed, step, 1])
-        cut = in_parts(store, indices, settings.micro_batch)
-        parts = [batcher.for_training(some, rng, settings.disguise) for some in cut]
-        yield list(map(in_few_shapes, parts)) if few_shapes else parts
-
-
-def _prefetched(batches: Iterator[list[Batch]]) -> Iterator[list[Batch]]:
+def _prefetched(batches: Iterator[list[Batch]]) -> Generator[list[Batch], None, None]:
     """Make the next batch while the current one trains."""
     with ThreadPoolExecutor(1) as pool:
         coming = pool.submit(batches.__next__)
         while True:
-            ready, coming = coming.result(), pool.submit(batches.__next__)
+            ready = coming.result()
+            coming = pool.submit(batches.__next__)
             yield ready

@@ -1,12 +1,14 @@
-"""Which questions a run trains on, for how long, and at what rate."""
+"""Which questions a run trains on, for how long, and at what learning rate."""
 
 import math
 from collections.abc import Sequence
+from dataclasses import dataclass
 
 import numpy as np
 
 from reproduce.config.schema import Training
 from reproduce.datasets.token_store import Ints, Store
+from reproduce.readers.info import Point
 
 _BLOCK = 2000  # questions drawn at a time; changing it changes every sample
 
@@ -33,38 +35,64 @@ def _sample(rest: Ints, count: int) -> Ints:
     return np.sort(np.concatenate(blocks)[:count])
 
 
+@dataclass
+class _Round:
+    """The schedule runs once, and once more for each restart. Each time is a round."""
+
+    number: int  # from 0
+    start: int  # its first step
+    plateaus: int  # its validations that brought no gain on its earlier ones
+
+
 class Schedule:
+    """Where a run stands follows from its step and its validations so far, its `curve`."""
+
     def __init__(self, settings: Training, questions: int) -> None:
         self._settings = settings
+        self._rounds = 1 + (settings.restarts or 0)
         self.per_epoch = math.ceil(questions / settings.batch_size)
-        whole = settings.epochs * self.per_epoch
-        self._round = min(whole, settings.max_steps or whole)  # steps between restarts
-        self.steps = self._round * (1 + (settings.restarts or 0))
-        self._interval = math.ceil(
-            min(self.per_epoch, self._round) / settings.validations_per_epoch
-        )
+        every_epoch = settings.epochs * self.per_epoch
+        self.round_steps = min(every_epoch, settings.max_steps or every_epoch)
+        self.steps = self.round_steps * self._rounds  # early stopping takes fewer
+        validated_over = min(self.per_epoch, self.round_steps)
+        self._interval = math.ceil(validated_over / settings.validations_per_epoch)
 
-    def rate(self, step: int, accuracies: Sequence[float] = ()) -> float:
-        """The learning rate after `step` finished steps, and their validations."""
-        restarts, step = divmod(step, self._round)
-        accuracies = accuracies[restarts * math.ceil(self._round / self._interval) :]
-        stalls = sum(now <= max(accuracies[:at]) for at, now in enumerate(accuracies) if at)
-        factor = {
+    def rate(self, step: int, curve: Sequence[Point] = ()) -> float:
+        """The learning rate after `step` finished steps."""
+        settings, now = self._settings, self._round(curve)
+        done = step - now.start
+        decayed = {
             "constant": 1.0,
-            "linear": 1 - step / self._round,
-            "halve": 0.5 ** max(0, step // self.per_epoch - 1),
-            "plateau": (self._settings.decay or 0.5) ** stalls,
-        }[self._settings.schedule]
-        risen = min(1.0, (step + 1) / (self._settings.warmup or 1))
-        return self._settings.learning_rate * factor * risen * 0.5**restarts
+            "linear": 1 - done / self.round_steps,
+            "halve": 0.5 ** max(0, done // self.per_epoch - 1),
+            "plateau": (settings.decay or 0.5) ** now.plateaus,
+        }[settings.schedule]
+        warmed_up = min(1.0, (done + 1) / (settings.warmup or 1))
+        return settings.learning_rate * decayed * warmed_up * 0.5**now.number
 
-    def restarts(self, step: int) -> bool:
-        return step > 0 and step % self._round == 0
+    def validates(self, step: int, curve: Sequence[Point]) -> bool:
+        done = step - self._round(curve).start
+        return done % self._interval == 0 or done == self.round_steps
 
-    def validates(self, step: int) -> bool:
-        return step % self._round % self._interval == 0
+    def restarts(self, step: int, curve: Sequence[Point]) -> bool:
+        return step > 0 and step == self._round(curve).start
 
-    def finished(self, step: int, best_step: int) -> bool:
-        patience = self._settings.patience
-        stale = patience is not None and step - best_step >= patience * self.per_epoch
-        return step >= self.steps or (stale and self.validates(step))
+    def finished(self, curve: Sequence[Point]) -> bool:
+        return self._round(curve).number == self._rounds
+
+    def _round(self, curve: Sequence[Point]) -> _Round:
+        """A round ends at its last step, or when the run's patience is used up."""
+        patience = (self._settings.patience or math.inf) * self.per_epoch
+        now = _Round(number=0, start=0, plateaus=0)
+        best = best_of_round = -math.inf
+        gained_at = 0
+        for point in curve:
+            if point.valid > best:
+                best, gained_at = point.valid, point.step
+            if point.valid <= best_of_round:
+                now.plateaus += 1
+            best_of_round = max(best_of_round, point.valid)
+            if point.step - now.start >= self.round_steps or point.step - gained_at >= patience:
+                now = _Round(now.number + 1, start=point.step, plateaus=0)
+                best_of_round, gained_at = -math.inf, point.step
+        return now

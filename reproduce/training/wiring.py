@@ -1,19 +1,27 @@
 """Settings to the Keras model, loss and optimiser that they name."""
 
+import inspect
+from collections.abc import Callable, Sequence
+from functools import partial
 from typing import Any
 
+from hydra.errors import InstantiationException
+from hydra.utils import instantiate
+
 from reproduce.common.errors import InputError
-from reproduce.config.parts import instantiate
-from reproduce.config.schema import Model, Settings
+from reproduce.config.parts import not_taken
+from reproduce.config.schema import Model, Part, Settings
 from reproduce.models import losses
 from reproduce.models.optimizers import Optimizer
 from reproduce.models.reader import build_reader
 
 _EMBEDDING_LAYER = ("size", "frozen", "dropout", "l2", "characters", "spelled_both_ways", "markers")
+_HANDED_OVER = ("inputs", "embed", "document", "query", "outputs", "batch")  # and so no settings
 
 
 def wire(model: Model, words: int) -> Any:
-    encoder, head = (instantiate(getattr(model, p), f"model.{p}") for p in ("encoder", "head"))
+    encoder = _function(model.encoder, "model.encoder")
+    head = _function(model.head, "model.head")
     embedding = {key: getattr(model.embedding, key) for key in _EMBEDDING_LAYER}
     return build_reader(encoder, head, words=words, **embedding)
 
@@ -23,12 +31,39 @@ def loss_of(settings: Settings) -> losses.Loss:
     for name, term in settings.model.loss.items():
         if term:
             arguments = {key: value for key, value in term.items() if key != "weight"}
-            terms.append((term.get("weight", 1.0), instantiate(arguments, f"model.loss.{name}")))
+            terms.append((term.get("weight", 1.0), _function(arguments, f"model.loss.{name}")))
     return losses.total(terms, bool(settings.training.among_candidates))
 
 
-def optimizer_of(settings: Settings, model: Any) -> Optimizer:
+def optimizer_of(settings: Settings, weights: Sequence[Any]) -> Optimizer:
     if "learning_rate" in settings.optimizer:
-        raise InputError("The rate is training.learning_rate, and not the optimiser's own.")
-    rule, training = instantiate(settings.optimizer, "optimizer", False), settings.training
-    return Optimizer(model.trainable_weights, rule, training.clip_norm, training.lazy_embedding)
+        raise InputError(
+            "The learning rate is training.learning_rate, and not the optimiser's own."
+        )
+    make_rule = _function(settings.optimizer, "optimizer")
+    try:
+        rule = make_rule()
+    except (TypeError, ValueError) as error:
+        raise InputError(f"optimizer: {error}") from None
+    return Optimizer(weights, rule, settings.training.clip_norm, settings.training.lazy_embedding)
+
+
+def _function(part: Part, key: str) -> Callable[..., Any]:
+    """The part's function, with its arguments bound. A null takes out one that it does not have.
+
+    Only for settings that the user has just given: those of a saved run must never choose code.
+    """
+    try:
+        bound = instantiate(part, _partial_=True)
+    except InstantiationException as error:
+        raise InputError(f"{key}: {error.__cause__ or error}") from None
+    parameters = inspect.signature(bound.func).parameters
+    takes_any = any(one.kind is one.VAR_KEYWORD for one in parameters.values())
+    arguments = {}
+    for name, value in bound.keywords.items():
+        if takes_any or name in parameters:
+            arguments[name] = value
+        elif value is not None:
+            settable = [one for one in parameters if one not in _HANDED_OVER]
+            raise not_taken(key, str(part["_target_"]), name, settable)
+    return partial(bound.func, **arguments)

@@ -10,7 +10,7 @@ import pytest
 
 from reproduce.common import backend, gpu
 from reproduce.runs import failure, machine
-from tests.helpers import environment, need_package, sweep_for, write
+from tests.helpers import environment, need_package, pool_for, write
 
 DRIVER = """#!/bin/sh
 case "$1" in *name) printf 'Test Card\\nTest Card\\n';; *) printf 'GPU-a\\nGPU-b\\n';; esac
@@ -32,8 +32,8 @@ def test_a_run_says_why_it_has_no_card_and_none_queues_for_one(two_cards, cli, h
     done = cli("train", "profile=smoke", "training.max_steps=1")
     assert done.status == 0 and "The GPU (Test Card) is not used" in done.err
     assert "pip install" in done.err and "no card was found" not in done.err
-    sweep = sweep_for([JOBLIB])
-    assert (sweep.at_once, sweep.cards) == (4, [])
+    sweep = pool_for([JOBLIB])
+    assert (sweep.at_once, sweep.gpus) == (4, [])
 
 
 @pytest.mark.parametrize(
@@ -55,11 +55,11 @@ def test_each_cause_has_its_cure(installed, cause, two_cards, monkeypatch):
 
 def test_runs_are_dealt_round_the_cards_and_share_them(two_cards, monkeypatch):
     monkeypatch.setattr(gpu, "_probe", lambda _: None)
-    assert sweep_for([JOBLIB]).at_once == 2
-    sweep = sweep_for([JOBLIB, "hydra.launcher.n_jobs=4"])
+    assert pool_for([JOBLIB]).at_once == 2
+    sweep = pool_for([JOBLIB, "hydra.launcher.n_jobs=4"])
 
     def place():
-        return machine.share(sweep.folder, sweep.at_once, sweep.cards)
+        return machine.share(sweep.folder, sweep.at_once, sweep.gpus)
 
     with ExitStack() as running:
         given = [running.enter_context(place()) for _ in range(3)]

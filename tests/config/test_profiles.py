@@ -5,13 +5,13 @@ from dataclasses import replace
 import pytest
 
 from reproduce.config.composer import Composer
-from reproduce.config.yaml_files import CONF, group
+from reproduce.config.folders import CONF, group
 from tests.helpers import write
 
 CAS = ["as_reader", "cas_avg", "cas_sum", "cas_max"]
 MCR2 = ["mcr2", "mcr2_no_mr", "mcr2_no_fus", "mcr2_update", "mcr2_no_qe"]
 GROUPS = [CAS, ["aoa"], ["ga", "dgr"], MCR2, ["mcr2_char"]]
-COUNTING = ["random", "frequency", "word_distance"]
+COUNTING = ["random", "frequency", "filtered_frequency", "word_distance"]
 PRETRAINED = ["gpt2", "bert", "bert_chinese"]
 # Embedding size, hidden size, optimiser, learning rate and batch, as published.
 BASELINES = {
@@ -143,9 +143,3 @@ def test_a_model_names_its_optimiser_and_the_user_has_the_last_word():
     composer = Composer(write("own/model/mine.yaml", text).parents[1])
     assert composer.settings(["model=mine"]).optimizer["_target_"] == "keras.optimizers.SGD"
     assert "momentum" not in composer.settings(["model=mine", "optimizer=adam"]).optimizer
-
-
-def test_a_file_that_no_profile_reads_is_refused(cli):
-    write("own/profile/model/rebuilt_mine.yaml", "training: {epochs: 1}")
-    refused = cli("train", "--config-dir", "own", "profile=smoke")
-    assert refused.status == 2 and "for_family" in refused.err

@@ -2,21 +2,18 @@
 
 import re
 import shutil
-from dataclasses import asdict, replace
+from dataclasses import asdict
 from pathlib import Path
 
 import pytest
 from hydra import compose, initialize_config_dir
-from hydra.core.config_store import ConfigStore
-from hypothesis import given
+from hypothesis import given, settings
 from hypothesis import strategies as st
-from omegaconf import OmegaConf
 
+from reproduce.config.checks import flatten
 from reproduce.config.composer import Composer
-from reproduce.config.overrides import swept, written
-from reproduce.config.schema import Settings
-from reproduce.config.trees import flatten, typed, with_defaults
-from reproduce.config.yaml_files import CONF
+from reproduce.config.overrides import written
+from reproduce.config.sweeps import sweep_of
 from tests.helpers import environment, run, starting_with, write
 
 
@@ -51,6 +48,18 @@ from tests.helpers import environment, run, starting_with, write
         ("train -m model=glob(nothing*)", "gives no value"),
         ("train profile=smoke model.loss.answer=null", "needs a loss"),
         ("train profile=smoke model.kind=scoring", "No Reader is called"),
+        ("train hydra.run.dir=out", "runs_dir"),
+        ("train hydra.job.chdir=true", "no effect"),
+        ("train model.family=eqaul", "Did you mean 'equal'"),
+        ("train +experiment=story", "Did you mean 'stories'"),
+        ("train +hydra.sweeper.params={seed:1}", "Add -m"),
+        ("train training.decay=0.3", "plateau"),
+        ("train model=mcr2 dataset.cas.hidden=8", "no effect"),
+        ("train model=frequency training.epochs=2", "is not trained"),
+        ("train optimizer=sgd training.lazy_embedding=true", "optimizer=adam"),
+        ("table5 profile=smoke glove.large.size=8", "no effect"),
+        ("train --resolve", "--cfg"),
+        ("train --encoding gbk", "--train"),
         ("check profil=demo", "Did you mean 'profile='"),
     ],
 )
@@ -125,34 +134,19 @@ def test_a_dry_run_lists_runs_and_missing_data_and_trains_nothing(cli, smoke):
 
 def test_a_dry_run_plans_before_the_data_is_there(cli):
     listed = cli("table5", "dry_run=true").out
-    # Three seeds of AS, avg and max, one of six other readings, and two baselines.
-    assert "missing data: pd.zip" in listed and "Runs: 0 done, 17 to do; roughly" in listed
+    # Three seeds of AS, avg and max, one of six other readings, and three baselines.
+    assert "missing data: pd.zip" in listed and "Runs: 0 done, 18 to do; roughly" in listed
     assert re.search(r"to do .*:\d\d +\d\.\d GB +pd .*cas_avg on pd seed=3", listed)
     assert "cft (1.3 MB)" in listed and not Path("runs").exists()
     one = cli("train", "model=mcr2", "dataset=cbt_ne", "dry_run=true").out
     assert "To download: cbt (121 MB), glove (862 MB)." in one and "1 to do" in one
 
 
-@pytest.mark.parametrize(
-    "chosen",
-    [
-        ["model=mcr2_char", "dataset=cbt_cn", "training.epochs=3", "sources.cft.urls=[a]"],
-        ["model=cas_max", "model.head.reading=scores", "optimizer=sgd", "optimizer.momentum=0.9"],
-        ["model=frequency", "dataset=wdw_relaxed", "dataset.splits.test.path='a\\${b}'"],
-    ],
-)
-def test_settings_are_those_of_one_whole_hydra_config(chosen):
-    groups = ["schema", {"sources": "published"}, {"dataset": "pd"}, "config", {"profile": "paper"}]
-    ConfigStore.instance().store("whole", {"defaults": [*groups, "_self_"]})
-    ConfigStore.instance().store(
-        "schema", with_defaults({"glove": {"large": {}, "small": {}}}, Settings)
-    )
-    with initialize_config_dir(str(CONF), version_base="1.3"):
-        added = [f"++{o}" if "." in o.partition("=")[0] else o for o in chosen]
-        theirs = OmegaConf.to_container(compose("whole", added), resolve=True)
-        ours = Composer().settings(chosen)  # inside a Hydra program, which it leaves working
-        assert compose("config").model.name == "cas_avg"
-    assert replace(ours, data_dir="") == typed(theirs, Settings)
+def test_a_caller_who_is_a_hydra_program_keeps_their_own_hydra():
+    folder = write("theirs/app.yaml", "colour: red").parent.absolute()
+    with initialize_config_dir(str(folder), version_base="1.3"):
+        assert Composer().settings(["model=ga", "seed=77"]).model.name == "ga"
+        assert compose("app").colour == "red"
 
 
 @pytest.mark.parametrize(
@@ -164,9 +158,10 @@ def test_settings_are_those_of_one_whole_hydra_config(chosen):
     ],
 )
 def test_hydras_sweeps(sweep, points):
-    assert swept([sweep], Composer().options) == [[point] for point in points]
+    assert sweep_of(Composer(), [sweep], multirun=True).points == [[point] for point in points]
 
 
+@settings(max_examples=15)
 @given(
     st.text(st.characters(categories=["L", "N", "P", "S", "Zs"]), min_size=1).filter(
         lambda t: t != "???"

@@ -116,8 +116,8 @@ def test_counting_baselines_share_ties_and_keep_unanswerable_questions():
         asked("a b", answer="absent"),
         asked("a a b", "", answer="a"),
     )
-    assert baseline_scorer("frequency", questions).score().credit.tolist() == [0.5, 0, 0]
-    assert baseline_scorer("random", questions).score().credit.tolist() == [0.25, 0, 0]
+    assert baseline_scorer("frequency", questions).score().by_question.tolist() == [0.5, 0, 0]
+    assert baseline_scorer("random", questions).score().by_question.tolist() == [0.25, 0, 0]
 
 
 def test_word_distance_prefers_the_mention_that_the_query_fits():

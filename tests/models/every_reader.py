@@ -9,7 +9,7 @@ import keras
 import numpy as np
 
 from reproduce.config.composer import Composer
-from reproduce.config.yaml_files import CONF, group
+from reproduce.config.folders import CONF, group
 from reproduce.datasets import features
 from reproduce.datasets.batches import Batcher
 from reproduce.datasets.options import QuestionSet

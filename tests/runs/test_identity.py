@@ -10,13 +10,12 @@ import pytest
 
 from reproduce.cli.arguments import parsers
 from reproduce.common import json_files
-from reproduce.config import schema, trees
-from reproduce.config.composer import Composer, parts_of
-from reproduce.config.yaml_files import CONF, group
+from reproduce.config import schema
+from reproduce.config.composer import Composer
+from reproduce.readers.info import Named
 from reproduce.runs import migration
 from reproduce.runs.data import Data
-from reproduce.runs.identity import run_id as named
-from reproduce.runs.info import Identity
+from reproduce.runs.identity import canonical_hash
 from reproduce.runs.job import make_job
 from tests.helpers import ROOT, made_up, read_json, write, write_questions
 
@@ -60,17 +59,16 @@ def test_the_validation_file_names_a_run_only_if_it_chooses_the_checkpoint():
     assert run_id(other, holdout) == run_id(holdout)
 
 
-def test_a_new_setting_with_a_default_orphans_no_run(monkeypatch):
+def test_a_new_setting_that_is_off_orphans_no_run():
     @dataclass
     class Later(schema.Training):
-        smoothing: float = 0.25
+        smoothing: float | None = None
 
     job = job_for()
-    before = named(job.identity)
-    monkeypatch.setitem(trees.hints(schema.Settings), "training", Later)
-    for value, same in ((0.25, True), (0.0, False)):
+    before = canonical_hash(job.identity)
+    for value, same in ((None, True), (0.25, False)):
         job.settings.training = Later(**vars(job.settings.training) | {"smoothing": value})
-        assert (named(job.identity) == before) == same
+        assert (canonical_hash(job.identity) == before) == same
 
 
 def test_a_setting_that_may_be_none_defaults_to_it():
@@ -79,12 +77,6 @@ def test_a_setting_that_may_be_none_defaults_to_it():
         for one in fields(section):
             if type(None) in get_args(one.type):
                 assert one.default is None, one.name
-
-
-def test_no_two_of_our_parts_share_a_name():
-    every = (Composer().settings([f"model={name}"]) for name in group("model", [CONF]))
-    targets = {part["_target_"] for settings in every for _, part in parts_of(settings)}
-    assert len({target.rpartition(".")[2] for target in targets}) == len(targets)
 
 
 def test_a_users_code_names_the_run_with_what_it_imports_and_wherever_it_lives():
@@ -100,6 +92,7 @@ def test_a_users_code_names_the_run_with_what_it_imports_and_wherever_it_lives()
     write("own/aids/deeper.py", "SIZE = 1\n")
     before = with_head("first_home")
     write("own/unrelated.py", "")
+    write("own/aids/deeper.py", '"""A docstring."""\n\nSIZE = 1  # and a comment\n')
     assert with_head("second_home") == before
     write("own/aids/deeper.py", "SIZE = 2\n")
     assert with_head("first_home") != before
@@ -133,7 +126,7 @@ def test_a_recorded_command_keeps_the_recipe():
 @pytest.mark.parametrize(
     "path", sorted(ROOT.glob("results/**/records/*.json")), ids=lambda p: p.stem
 )
-def test_every_committed_record_is_found_by_what_it_holds(path):
-    stored = json_files.read(path, "record", Identity)
-    today = replace(stored, config=migration.upgraded(stored.config))
-    assert migration.stored_as(today, schema.Training(), Path("runs"), path.parent)[0] == path.stem
+def test_every_committed_record_holds_its_name(path):
+    stored = json_files.read(path, "record", Named)
+    assert migration.holds_its_name(stored, path.stem)
+    assert not migration.holds_its_name(replace(stored, seed=99), path.stem)

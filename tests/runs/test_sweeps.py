@@ -1,11 +1,14 @@
 """Hydra's launchers, and runs that fail beside others."""
 
+import csv
+import json
 import re
 from pathlib import Path
 
 import pytest
+import yaml
 
-from tests.helpers import cells, environment, folders, need_package, read_json, run, sweep_for
+from tests.helpers import cells, environment, folders, need_package, pool_for, read_json, run
 
 SHORT = ["profile=smoke", "training.max_steps=20"]
 
@@ -43,6 +46,36 @@ def test_a_seed_gives_the_same_run_under_each_launcher():
     assert all(line.startswith(("Runs: ", "cas_avg on pd")) for line in alone.err.splitlines())
 
 
+def test_a_sweep_ends_with_each_settings_mean_and_spread(cli, here):
+    done = cli("train", "-m", "profile=smoke", "training.max_steps=2,20", "seed=1,2")
+    runs = json.loads(cli("list", "--json").out)["runs"]
+    with open(re.findall("Summary: (.*)", done.err)[0]) as file:
+        rows = list(csv.DictReader(file))
+    assert [row["training.max_steps"] for row in rows] == ["20", "2"]
+    for row in rows:
+        own = [
+            r
+            for r in runs
+            if r["settings"]["training"]["max_steps"] == int(row["training.max_steps"])
+        ]
+        first, second = (one["scores"]["valid"] for one in own)
+        mean, deviation = (first + second) / 2, abs(first - second) / 2**0.5
+        assert {one["seed"] for one in own} == {1, 2} and row["seeds"] == "2"
+        assert float(row["valid_mean"]) == pytest.approx(mean)
+        assert float(row["valid_sd"]) == pytest.approx(deviation, abs=1e-3)
+        assert f"{mean:.2f} ± {deviation:.2f}" in done.out
+
+
+def test_optuna_maximises_validation_accuracy(cli, here):
+    need_package("hydra-optuna-sweeper")
+    search = ["hydra/sweeper=optuna", "hydra.sweeper.n_trials=3", "hydra.sweeper.n_jobs=1"]
+    rates = "training.learning_rate=tag(log,interval(0.0001,0.1))"
+    assert cli("train", "-m", *SHORT, *search, rates, "hydra.sweep.dir=out").status == 0
+    runs = json.loads(cli("list", "--json").out)["runs"]
+    best = yaml.safe_load(Path("out/optimization_results.yaml").read_text())["best_value"]
+    assert len(runs) == 3 and best == max(run["scores"]["valid"] for run in runs)
+
+
 def test_a_launcher_that_fails_says_why():
     need_package("hydra-submitit-launcher")
     failed = run("train", *SHORT, "hydra/launcher=submitit_slurm", env=environment(PATH=""))
@@ -56,7 +89,7 @@ def test_a_launcher_that_fails_says_why():
 def test_the_demo_has_a_run_on_each_core(overrides, at_once, monkeypatch):
     monkeypatch.setenv("REPRODUCE_CORES", "2")
     monkeypatch.setenv("CUDA_VISIBLE_DEVICES", "")
-    assert sweep_for(overrides).at_once == at_once
+    assert pool_for(overrides).at_once == at_once
 
 
 def test_a_run_that_goes_nan_stops_no_other(cli, here):

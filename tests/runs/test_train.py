@@ -1,19 +1,23 @@
 """Training from Python, with other optimisers, and from a finished run."""
 
+import csv
 import shlex
 import signal
 import sys
 from dataclasses import replace
+from importlib.util import find_spec
 from pathlib import Path
 from types import ModuleType
 
+import keras
 import numpy as np
 import pytest
 
 import reproduce
 from reproduce import InputError, load_run
-from reproduce.readers import estimate
+from reproduce.models.relational import RelationalReasoning
 from reproduce.training import loop
+from reproduce.training.kinds import estimate
 from tests.helpers import cells, made_up, read_json, run_of, write_questions
 
 SMALL = {"profile": "smoke", "training.max_steps": 2}
@@ -68,6 +72,51 @@ def test_a_restart_goes_on_from_the_shorter_run_to_the_weights_of_a_whole_one(ca
     assert [(p.step, p.loss) for p in further.info.curve] == [
         (p.step, p.loss) for p in whole.info.curve
     ]
+
+
+def test_a_run_that_stopped_early_is_restarted():
+    still = {"profile": "smoke", "training.learning_rate": 1e-12, "training.epochs": 9}
+    settings = still | {"training.patience": 1, "training.questions": 64}
+    assert reproduce.train(settings=settings).info.training.steps == 4
+    assert reproduce.train(settings=settings | {"training.restarts": 1}).info.training.steps == 6
+
+
+def test_keras_callbacks_see_each_step_and_validation_and_change_nothing():
+    settings = {"profile": "smoke", "training.max_steps": 6, "training.validations_per_epoch": 2}
+    losses = []
+    watch = keras.callbacks.LambdaCallback(
+        on_train_batch_end=lambda _, logs: losses.append(logs["loss"])
+    )
+    loggers = [keras.callbacks.CSVLogger("log.csv"), watch]
+    if find_spec("tensorboard"):
+        loggers.append(keras.callbacks.TensorBoard("board"))
+    run = reproduce.train(settings=settings, callbacks=loggers)
+    with open("log.csv") as file:
+        rows = list(csv.DictReader(file))
+    assert [(row["epoch"], row["step"]) for row in rows] == [("0", "3"), ("1", "6")]
+    for row, point, own in zip(rows, run.info.curve, (losses[:3], losses[3:]), strict=True):
+        assert float(row["val_accuracy"]) == pytest.approx(point.valid / 100)
+        assert float(row["loss"]) == pytest.approx(np.mean(own), abs=1e-4)
+    assert reproduce.train(settings=settings | {"force": True}).info.weights == run.info.weights
+
+
+def test_a_callback_cannot_cut_a_run_short_under_the_whole_runs_name():
+    stop = keras.callbacks.EarlyStopping("loss", baseline=0.0)
+    settings = {"profile": "smoke", "training.max_steps": 8, "training.validations_per_epoch": 4}
+    with pytest.raises(InputError, match="patience"):
+        reproduce.train(settings=settings, callbacks=[stop])
+    assert not list(Path("runs").glob("*/run.json"))
+
+
+def test_one_call_builds_the_model_that_a_run_trains():
+    settings = SMALL | {"dataset": "cbt_ne"}
+    trained = reproduce.train(model="mcr2", settings=settings).model
+    built = reproduce.build_model("mcr2", trained.get_layer("embedding").table.shape[0], settings)
+    built.set_weights(trained.get_weights())
+    layers = [
+        [(type(one), one.get_config()) for one in m.layers if one.weights] for m in (built, trained)
+    ]
+    assert layers[0] == layers[1] and RelationalReasoning in dict(layers[0])
 
 
 def test_a_restarts_forecast_leaves_out_what_is_trained(cli, monkeypatch):

@@ -12,11 +12,13 @@ import pytest
 import yaml
 
 from reproduce.config.composer import Composer
+from reproduce.runs.records import Records
 from reproduce.tables import check, claims
+from reproduce.tables.cells import derived
 from reproduce.tables.result import Cell, Difference
 from reproduce.tables.spec import load_table
-from reproduce.tables.table_files import read_table, write_table
-from tests.helpers import ROOT, cells, environment, need_package, read_json, run, write
+from reproduce.tables.table_files import read_table, tables_in, write_table
+from tests.helpers import ROOT, cells, environment, need_package, read_json, run, shell, write
 
 TABLE = Path("results/smoke/table5.json")
 
@@ -54,7 +56,7 @@ def lower_accuracy(record):
         (with_a_new_checksum, "disagrees with its runs' records"),
         (lambda: TABLE.with_suffix(".md").write_text("99.9"), "disagrees with the JSON"),
         (lambda: first_run().unlink(), "is missing"),
-        (lambda: edit(first_run(), lower_accuracy), "not the mean of its credits"),
+        (lambda: edit(first_run(), lower_accuracy), "not the mean of its questions"),
         (lambda: edit(first_run(), lambda record: record.update(seed=9)), "not those of run"),
         (lambda: TABLE.write_text("{"), "damaged"),
     ],
@@ -120,7 +122,7 @@ def test_runs_with_other_budgets_are_never_compared(smoke, cli, here):
     found = cells(TABLE)
     compared = [row for (row, column), c in found.items() if column == "pd_test" and "versus" in c]
     assert compared == ["cas_avg", "frequency"]
-    assert "16d learned, 16 units, 2 passes" in shown and "16 units, 0.5 passes" in shown
+    assert "16d learned, 16 units, 2 epochs" in shown and "16 units, 0.5 epochs" in shown
     assert cli("report").status == 0
     (claim,) = re.findall(
         ".*avg and sum beat max.*", Path("results/smoke/README.md").read_text("utf-8")
@@ -136,23 +138,19 @@ def cell(accuracy, comparable="full", **more):
 
 
 @pytest.mark.parametrize(
-    ("ours", "known_miss", "verdict", "why"),
+    ("ours", "verdict", "why"),
     [
-        (cell(57.6), None, check.PASS, "reproduced"),
-        (cell(57.5), None, check.FAIL, "below it"),
-        (cell(66), None, check.FAIL, "leak"),
-        (cell(57.6, "same_test"), None, check.PASS, "reaches it within noise"),
-        (cell(57.5, "same_test"), None, check.FAIL, "lists no such miss"),
-        (cell(50, "same_test"), 50, check.SHORT, "a known miss of 50"),
-        (cell(47.6, "same_test"), 50, check.SHORT, "does not reach it"),
-        (cell(47.5, "same_test"), 50, check.FAIL, "worse than its known miss"),
-        (cell(59, "same_test"), 50, check.PASS, "reaches it within noise"),
-        (cell(70, "same_test"), 70, check.FAIL, "leak"),
-        (cell(60, "no"), 50, check.UNJUDGED, "another evaluation set"),
+        (cell(57.6), check.PASS, "reproduced"),
+        (cell(57.5), check.FAIL, "below it"),
+        (cell(66), check.FAIL, "leak"),
+        (cell(57.6, "same_test"), check.PASS, "reaches it within noise"),
+        (cell(57.5, "same_test"), check.SHORT, "does not reach it"),
+        (cell(70, "same_test"), check.FAIL, "leak"),
+        (cell(60, "no"), check.UNJUDGED, "another evaluation set"),
     ],
 )
-def test_against_the_paper(ours, known_miss, verdict, why):
-    found, text = check._against_paper(ours, known_miss)
+def test_against_the_paper(ours, verdict, why):
+    found, text = check._against_paper(ours)
     assert found == verdict and why in text
     assert ("reproduced" in text) == (why == "reproduced")
 
@@ -160,13 +158,10 @@ def test_against_the_paper(ours, known_miss, verdict, why):
 @pytest.mark.parametrize(
     ("accuracy", "known_miss", "verdict"),
     [
-        (45, None, check.PASS),
-        (45, 40, check.PASS),
-        (44.9, None, check.FAIL),
-        (44.9, 45.5, check.FAIL),
-        (44.9, 40, check.SHORT),
-        (38, 40, check.SHORT),
-        (37, 40, check.FAIL),
+        (45, False, check.PASS),
+        (45, True, check.PASS),
+        (44.9, False, check.FAIL),
+        (44.9, True, check.SHORT),
     ],
 )
 def test_against_a_target(accuracy, known_miss, verdict):
@@ -199,6 +194,67 @@ def test_against_the_committed_figure(ours, verdict):
 def test_a_claim_needs_to_beat_both_kinds_of_noise(interval, by_seed, verdict):
     test = Difference(sum(interval) / 2, interval, True, by_seed)
     assert claims.verdict(test) == verdict
+
+
+@pytest.mark.parametrize(
+    ("interval", "by_seed", "margin", "verdict"),
+    [
+        ([-0.5, 0.7], [[40.1], [40]], 2.0, claims.SMALLER),
+        ([-0.5, 0.7], [[40.1], [40]], 0.6, claims.UNDECIDED),
+        ([0.1, 0.7], [[40.4], [40]], 2.0, claims.SUPPORTED),
+        ([-0.5, 0.7], [[38.1, 42.1], [39, 41]], 2.0, claims.UNDECIDED),
+    ],
+)
+def test_an_effect_can_be_smaller_than_the_papers(interval, by_seed, margin, verdict):
+    assert claims.verdict(Difference(sum(interval) / 2, interval, True, by_seed), margin) == verdict
+
+
+def test_a_claim_whose_sets_disagree_gives_each_sets_verdict_and_the_papers_margin():
+    folder = ROOT / "results/rebuilt"
+    tables = {"table5": read_table(folder / "table5.json")}
+    (claim,) = (c for c in claims.tested(tables, Records(folder)) if c.claim == "CAS beats AS")
+    assert re.fullmatch("PD test: [^;]+; CFT human: [^;]+", claim.verdict)
+    assert "the paper's +0.9" in claim.evidence[0] and "the paper's +1.9" in claim.evidence[1]
+
+
+def test_a_claim_is_judged_on_the_larger_set_with_the_official_one_beside_it():
+    folder = ROOT / "results/rebuilt"
+    table = read_table(folder / "table5.json")
+    # Table 5's cells stand in: on the first set CAS loses, and on the second it cannot be told.
+    names = {"pd_test": "cbt_ne_all", "cft_human": "cbt_ne_test"}
+    table.cells = [replace(c, column=names[c.column]) for c in table.cells if c.column in names]
+    table.columns = {name: name for name in names.values()}
+    tested = claims.tested({"table4": table}, Records(folder))
+    (claim,) = (one for one in tested if one.claim == "CAS beats AS on CBT")
+    larger, official = claim.evidence
+    assert "cbt_ne_all" in larger and f": {claim.verdict}." in larger
+    assert "cbt_ne_test" in official and "the paper's +1.9" in larger
+
+
+def test_drawing_stretches_does_not_loosen_the_tolerance():
+    single = cell(50)
+    wide = replace(cell(50, stretch=50), interval=[44, 56], n=2500)
+    assert check.tolerance(wide) == pytest.approx(check.tolerance(single))
+
+
+def test_plain_check_compares_with_what_git_has_committed(copied, cli, here):
+    shell("git init -q . && git add results && git -c user.name=a -c user.email=a@b commit -qm a")
+    assert cli("check").status == 0
+    worse = ["rows=[as]", "training.max_steps=1", "overwrite=true"]
+    assert cli("table5", "profile=smoke", *worse).status == 0
+    failed = cli("check")
+    assert failed.status == 1 and "a regression" in failed.out
+
+
+def test_every_committed_table_is_redrawn_from_its_records_as_the_same_files():
+    for path in ROOT.glob("results/**/sets"):
+        for name, table in tables_in(path.parent).items():
+            bare = {"accuracy": None, "interval": None, "by_seed": None, "versus": None}
+            table.cells = [replace(c, **bare) if c.runs else c for c in table.cells]
+            write_table(Path("again"), derived(Records(path.parent), table))
+            for suffix in (".json", ".md", ".csv", ".tex"):
+                file = name + suffix
+                assert Path("again", file).read_bytes() == (path.parent / file).read_bytes(), file
 
 
 def test_the_report_is_drawn_from_the_records(copied, cli):

@@ -2,6 +2,7 @@
 
 import csv
 import re
+import shlex
 import shutil
 import socket
 from pathlib import Path
@@ -9,11 +10,12 @@ from pathlib import Path
 import numpy as np
 import pytest
 
-from reproduce import load_run
+from reproduce import Question, load_run, read_questions
 from reproduce.datasets.formats import pd
+from reproduce.datasets.token_store import in_memory
 from reproduce.runs.records import Evaluation
 from reproduce.tables import bootstrap
-from reproduce.tables.cells import _vote
+from reproduce.tables.cells import vote
 from reproduce.tables.latex import latex
 from reproduce.tables.table_files import read_table
 from tests.datasets.samples import WDW
@@ -102,13 +104,68 @@ def test_intervals_resample_passages():
     assert copies == [low, high]
 
 
+def test_overlapping_passages_are_resampled_in_stretches():
+    words = [f"w{number}" for number in range(4000)]
+
+    def asked(step):
+        documents = (words[start : start + 30] for start in range(0, 100 * step, step))
+        return in_memory(Question(document, ["XXXXX"], document[0]) for document in documents)
+
+    assert (bootstrap.stretch_of(asked(5)), bootstrap.stretch_of(asked(30))) == (5, None)
+
+
+def test_the_official_files_that_are_running_text(real):
+    cbt = real("CBTest*.tgz") / "CBTest/data/cbtest_NE_test_2500ex.txt"
+    assert bootstrap.stretch_of(in_memory(read_questions(cbt))) == 50
+    cft = real("cft.zip") / "cft/cft.test.human"
+    assert bootstrap.stretch_of(in_memory(read_questions(cft))) is None
+
+
+def test_a_row_trains_another_rows_runs_further_and_records_alone_refill_it(cli, here):
+    rows = {
+        "first": {"label": "a", "overrides": ["model=as_reader"]},
+        "then": {"label": "b", "start_from": "first", "overrides": ["model=as_reader"]},
+    }
+    column = {"label": "c", "dataset": "pd", "split": "test"}
+    write("own/table/mine.yaml", repr({"title": "t", "columns": {"c": column}, "rows": rows}))
+    command = ["mine", "--config-dir", "own", "profile=smoke", *TINY]
+    assert "0 done, 2 to do" in cli(*command, "rows=[then]", "dry_run=true").out
+    assert cli(*command).status == 0
+    table = cells("results/smoke/mine.json")
+    first, then = (load_run(Path("runs", table[row, "c"]["runs"][0])).info for row in rows)
+    assert then.data["init_from"] == first.weights != then.weights
+    assert "1 done" in cli(*shlex.split(then.origin.command)[3:], "dry_run=true", "test=false").out
+    shutil.rmtree("runs")
+    assert "2 done, 0 to do" in cli(*command).err and cells("results/smoke/mine.json") == table
+
+
+def test_an_ensemble_without_candidates_averages_every_option(cli, here):
+    rows = {
+        "one": {"label": "a", "overrides": ["model=as_reader"]},
+        "all": {"label": "b", "ensemble": "one"},
+    }
+    column = {"label": "c", "dataset": "pd", "split": "test"}
+    write("own/table/mine.yaml", repr({"title": "t", "columns": {"c": column}, "rows": rows}))
+    command = ["mine", "--config-dir", "own", "profile=smoke", "training.max_steps=5"]
+    assert cli(*command, "rows=[one]").status == 0
+    assert "| not run" in Path("results/smoke/mine.md").read_text("utf-8")
+    assert cli(*command).status == 0
+    cell, questions = cells("results/smoke/mine.json")["all", "c"], made_up(100)
+    members = [load_run(Path("runs", run)).predict(questions) for run in cell["runs"]]
+    right = 0
+    for question, *each in zip(questions, *members, strict=True):
+        totals = {word: sum(one.scores[word] for one in each) for word in each[0].scores}
+        right += max(totals, key=totals.get) == question.answer
+    assert cell["accuracy"] == pytest.approx(right, abs=1)  # a record has half precision
+
+
 def test_an_ensemble_averages_probabilities():
     def seed(*probabilities):
         options = np.array([[0, 1]] * 2)
         return Evaluation(None, np.array([1, 1]), options, np.array(probabilities))
 
     seeds = [seed([0.6, 0.4], [0.9, 0.1]), seed([0.6, 0.4], [0.4, 0.6]), seed([0, 1], [0.4, 0.6])]
-    assert _vote(seeds).tolist() == [1, 0]
+    assert vote(seeds).tolist() == [1, 0]
 
 
 def test_who_did_what_runs_from_xml_with_glove_or_says_what_it_needs(cli, here):
@@ -174,7 +231,7 @@ def test_latex_has_one_number_a_cell_the_best_in_bold_and_text_as_text(smoke):
         rf"\textbf{{{best:.1f}"
     }
     assert [line for line in lines if line.startswith("%")] == [lines[0]]
-    assert "Ran (trained readers): 16d learned, 16 units, 2 passes, 2 seeds." in lines
+    assert "Ran (trained readers): 16d learned, 16 units, 2 epochs, 2 seeds." in lines
     assert "hidden size 16 (paper: 256)" in (smoke / "results/smoke/table5.md").read_text("utf-8")
 
 

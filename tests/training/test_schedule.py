@@ -7,6 +7,7 @@ import numpy as np
 import pytest
 
 from reproduce.config.schema import Training
+from reproduce.readers.info import Point
 from reproduce.training.schedule import Schedule, training_questions
 
 
@@ -40,10 +41,26 @@ def test_a_sample_holds_every_smaller_one_and_no_held_out_or_unanswerable_questi
         smaller = set(sample)
 
 
+def curve_of(accuracies, every=1):
+    return [Point(every * (at + 1), 0, valid, 0) for at, valid in enumerate(accuracies)]
+
+
+def followed(schedule, accuracies):
+    """The rate of each step, and the steps at which a run validates and restarts."""
+    rates, curve, restarts, accuracies = [], [], [], iter(accuracies)
+    while not schedule.finished(curve):
+        if schedule.restarts(len(rates), curve):
+            restarts.append(len(rates))
+        rates.append(schedule.rate(len(rates), curve))
+        if schedule.validates(len(rates), curve):
+            curve.append(Point(len(rates), 0, next(accuracies), 0))
+    return rates, [point.step for point in curve], restarts
+
+
 def test_a_plateau_lowers_the_rate_at_each_validation_without_a_new_best():
     schedule = Schedule(Training(learning_rate=1.0, schedule="plateau", decay=0.8), 320)
-    accuracies = [50, 60, 60, 55, 58, 61]
-    rates = [schedule.rate(7, accuracies[:count]) for count in range(7)]
+    curve = curve_of([50, 60, 60, 55, 58, 61])
+    rates = [schedule.rate(7, curve[:count]) for count in range(7)]
     assert rates == pytest.approx([1, 1, 1, 0.8, 0.64, 0.512, 0.512])
 
 
@@ -51,12 +68,18 @@ def test_each_restart_repeats_the_schedule_at_half_the_rate_and_validates_at_its
     settings = Training(batch_size=1, learning_rate=20, schedule="linear", warmup=2, restarts=2)
     plan = Schedule(replace(settings, epochs=1, validations_per_epoch=2), questions=5)
     once = np.array([10, 16, 12, 8, 4])
-    assert list(map(plan.rate, range(plan.steps))) == pytest.approx([*once, *once / 2, *once / 4])
-    assert list(filter(plan.validates, range(1, 16))) == [3, 5, 8, 10, 13, 15]
-    assert list(filter(plan.restarts, range(15))) == [5, 10]
+    rates, validations, restarts = followed(plan, range(9))
+    assert rates == pytest.approx([*once, *once / 2, *once / 4])
+    assert (validations, restarts) == ([3, 5, 8, 10, 13, 15], [5, 10])
 
 
 def test_a_restart_forgets_the_plateaus_before_it():
     settings = Training(learning_rate=8, schedule="plateau", epochs=3, validations_per_epoch=1)
     plan = Schedule(replace(settings, restarts=1), questions=32)
-    assert [plan.rate(step, [5, 4, 3, 2, 1][:step]) for step in range(6)] == [8, 8, 4, 4, 4, 2]
+    assert followed(plan, [5, 4, 3, 2, 1, 0])[0] == [8, 8, 4, 4, 4, 2]
+
+
+@pytest.mark.parametrize(("restarts", "rates"), [(None, [8] * 4), (1, [8] * 4 + [4] * 3)])
+def test_stopping_early_ends_one_round_and_a_restart_follows(restarts, rates):
+    settings = Training(learning_rate=8, validations_per_epoch=1, patience=2, restarts=restarts)
+    assert followed(Schedule(settings, questions=32), [1, 5, 4, 5, 6, 3, 3])[0] == rates

@@ -7,6 +7,7 @@ from reproduce.common.json_files import Json
 
 ABOUT = "run.json"
 HUB = "hf://"  # before the name of a model on the Hugging Face Hub
+Figures = dict[str, list[float]]  # what a probe measured, by kind
 
 
 @dataclass(kw_only=True)
@@ -17,6 +18,24 @@ class Identity:
     config: Json
     data: dict[str, str]  # a digest of each input
     seed: int | None
+
+
+@dataclass
+class Fingerprint:
+    """How the code that made a run behaved."""
+
+    source: str  # a digest of that code
+    figures: Figures
+    tolerance: float  # relative, for the rounding of the device that worked them out
+
+
+@dataclass(kw_only=True)
+class Named(Identity):
+    """A run is named once. Before format 3, only its folder or its record's file had the name."""
+
+    name: str | None = None
+    checksum: str | None = None  # of the name and the identity, to show an edit by hand
+    fingerprint: Fingerprint | None = None
 
 
 @dataclass
@@ -64,7 +83,7 @@ class Trained:
 
 
 @dataclass(kw_only=True)
-class Summary(Trained, Identity):
+class Summary(Trained, Named):
     model: str
     dataset: str
     origin: Origin
@@ -106,7 +125,7 @@ class Packed:
 
 @dataclass
 class SetScores:
-    """Each question's credit and right option, and its likeliest options' probabilities."""
+    """Each question's score (`credit`) and right option, and its likeliest options."""
 
     split: str
     accuracy: float

@@ -5,7 +5,7 @@ from functools import cache
 
 import numpy as np
 
-from reproduce.config.schema import Extent, Settings
+from reproduce.config.schema import DataSize, Settings
 from reproduce.training.schedule import Schedule
 
 # A step reaches about this share of the rate of a large product, less in small layers.
@@ -37,7 +37,7 @@ def product_rate() -> float:
     return min(2 * left.size * right.shape[1] / min(timings), 4e11)  # a step uses few cores
 
 
-def seconds(settings: Settings, data: Extent) -> float:
+def seconds(settings: Settings, data: DataSize) -> float:
     """For every planned step; early stopping often ends a run well before."""
     model, training = settings.model, settings.training
     questions = min(data.questions, training.questions or data.questions)
@@ -49,12 +49,12 @@ def seconds(settings: Settings, data: Extent) -> float:
     return _START + steps * step
 
 
-def tokens_at_once(settings: Settings, data: Extent) -> int:
+def tokens_at_once(settings: Settings, data: DataSize) -> int:
     training = settings.training
     return data.longest * min(training.batch_size, training.micro_batch or training.batch_size)
 
 
-def memory(settings: Settings, data: Extent) -> float:
+def memory(settings: Settings, data: DataSize) -> float:
     """Bytes at the peak, which the longest documents set."""
     model, tokens = settings.model, tokens_at_once(settings, data)
     words = min(data.words, settings.dataset.shortlist or data.words)

@@ -1,0 +1,75 @@
+"""Reading text files, whole or line by line, within the limits on their size."""
+
+import codecs
+import io
+from collections.abc import Iterator
+from functools import partial
+from pathlib import Path
+
+from reproduce.common.archives import open_binary, read_whole
+from reproduce.common.errors import InputError, at_line
+
+LONGEST_LINE = 10_000_000  # characters
+_HEAD = 500_000  # characters
+
+
+def _codec(encoding: str) -> str:
+    try:
+        "".encode(encoding)
+    except LookupError:
+        raise InputError(f"Unknown encoding '{encoding}'. Try utf-8, gbk or utf-16.") from None
+    return "utf-8-sig" if codecs.lookup(encoding).name == "utf-8" else encoding
+
+
+def _wrong_encoding(path: Path, encoding: str, line: int) -> InputError:
+    advice = "Name its encoding with --encoding, such as --encoding gbk."
+    return at_line(path, line, f"the file is not {encoding.upper()}. {advice}")
+
+
+def decode(path: Path, content: bytes, encoding: str) -> str:
+    try:
+        return content.decode(_codec(encoding))
+    except UnicodeDecodeError as error:
+        raise _wrong_encoding(path, encoding, content.count(b"\n", 0, error.start) + 1) from None
+
+
+def read_text(path: Path, encoding: str) -> str:
+    with open_binary(path) as stream:
+        return decode(path, read_whole(path, stream), encoding)
+
+
+def lines(path: Path, encoding: str) -> Iterator[tuple[int, str]]:
+    """The lines that hold anything, stripped, with their numbers."""
+    return ((n, text) for n, line in whole_lines(path, encoding) if (text := line.strip()))
+
+
+def head(path: Path, encoding: str) -> list[tuple[int, str]]:
+    """The first lines that hold anything, each cut short: enough to tell what a file is."""
+    found: list[tuple[int, str]] = []
+    left = _HEAD
+    for number, line in whole_lines(path, encoding, longest=_HEAD):
+        found += [(number, line.strip()[:2000])] if line.strip() else []
+        if (left := left - len(line) - 100) <= 0:
+            break
+    return found
+
+
+def whole_lines(
+    path: Path, encoding: str, errors: str = "strict", longest: int | None = None
+) -> Iterator[tuple[int, str]]:
+    """Every line, with its number. With `longest`, a longer one comes in pieces."""
+    number = 0
+    with open_binary(path) as stream:
+        text = io.TextIOWrapper(stream, _codec(encoding), errors)
+        try:
+            read = partial(text.readline, longest or LONGEST_LINE + 1)
+            for number, line in enumerate(iter(read, ""), 1):
+                if len(line) > LONGEST_LINE:
+                    raise at_line(
+                        path, number, f"the line is over the limit of {LONGEST_LINE:,} characters"
+                    )
+                yield number, line
+        except UnicodeError as error:
+            # Decoding runs a block ahead of the lines handed out.
+            ahead = getattr(error, "object", b"").count(b"\n", 0, getattr(error, "start", 0))
+            raise _wrong_encoding(path, encoding, number + ahead + 1) from None

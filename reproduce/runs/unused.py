@@ -1,0 +1,47 @@
+"""An override that none of a command's runs would use is refused, and never silently ignored."""
+
+from collections.abc import Sequence
+
+from reproduce.common.errors import InputError
+from reproduce.config.composer import Composer
+from reproduce.config.overrides import key_of, parsed
+from reproduce.config.schema import Settings
+from reproduce.training.trainer import trainer_for
+
+# These count only where a model's file or a profile takes a value from them.
+_SHARED_VALUES = ("dataset.cas.", "dataset.glove_dropout", "glove.")
+_OF_TRAINING = ("training.", "optimizer", "init_from", "dataset.shortlist")
+_OF_LAYERS = ("model.embedding.", "model.encoder.", "model.head.", "model.loss.")
+
+
+def refuse_unused(given: Sequence[str], runs: Sequence[Sequence[str]], composer: Composer) -> None:
+    """`given` is what the user typed, and `runs` holds the overrides of each run."""
+    for override in given:
+        if parsed(override).is_delete() or not parsed(override).value():
+            continue  # what is turned off is not expected to do anything
+        key = key_of(override)
+        reasons = [_why_unused(key, composer.settings(run), run, composer) for run in runs]
+        if reasons and all(reasons):
+            raise InputError(f"{key} would have no effect: {reasons[0]}. Leave it out.")
+
+
+def _why_unused(
+    key: str, settings: Settings, overrides: Sequence[str], composer: Composer
+) -> str | None:
+    trainer, model, training = trainer_for(settings), settings.model, settings.training
+    if key.startswith((*_SHARED_VALUES, *_OF_TRAINING, *_OF_LAYERS)) and not trainer.learns:
+        return f"{model.name} is not trained"
+    if key.startswith(_SHARED_VALUES) and key not in composer.interpolated_keys(overrides):
+        return f"{model.name} does not take a value from it (--cfg job shows where it does)"
+    if key == "training.decay" and training.schedule != "plateau":
+        return "only training.schedule=plateau uses it"
+    is_our_adam = settings.optimizer["_target_"] == "reproduce.models.optimizers.Adam"
+    if key == "training.lazy_embedding" and not is_our_adam:
+        return "only optimizer=adam uses it"
+    vectors = model.embedding.vectors
+    has_vectors = vectors.path or vectors.spacy or vectors.source
+    if key in ("model.embedding.rescale", "model.embedding.pretrained_size") and not has_vectors:
+        return f"{model.name} has no pretrained vectors"
+    if key == "model.embedding.spelled_both_ways" and not model.embedding.characters:
+        return "model.embedding.characters is 0"
+    return None

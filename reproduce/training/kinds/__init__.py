@@ -1,0 +1,1 @@
+"""A `Trainer` for each `model.kind`, in the module of that name."""

@@ -1,0 +1,62 @@
+"""Making a run of a Keras reader whose encoder is BERT."""
+
+from dataclasses import replace
+from pathlib import Path
+
+from reproduce.common.digests import folder_digest
+from reproduce.common.errors import MissingData
+from reproduce.config.schema import DataSize
+from reproduce.datasets.token_store import Store
+from reproduce.readers.bert import BertReader, require_extra
+from reproduce.readers.bert_inputs import BertInputs
+from reproduce.readers.info import Figures, Record
+from reproduce.training.kinds import estimate
+from reproduce.training.kinds.neural import NeuralTrainer
+from reproduce.training.schedule import Schedule
+from reproduce.training.sources import Sources
+from reproduce.training.trainer import Cost, Pretrained, Task
+
+# Of BERT base.
+_OPERATIONS_A_WORD = 3e8
+_WEIGHT_BYTES = 4.4e8
+_BYTES_KEPT_A_WORD = 2.5e6  # for the backward pass
+_SMALL_ENCODER = {"_target_": "reproduce.models.encoders.independent", "hidden": 8}
+
+
+class BertTrainer(NeuralTrainer):
+    reader = BertReader
+
+    def pretrained(self, sources: Sources) -> Pretrained:
+        require_extra()
+        preset = self.settings.model.encoder["preset"]
+        if Path(preset).is_dir():
+            return Pretrained("preset", preset, sources.digest(Path(preset), folder_digest))
+        if self.settings.offline:
+            raise MissingData(
+                f"offline=true, and {preset} is no folder. Name one with model.encoder.preset."
+            )
+        return Pretrained("preset", preset, None)
+
+    def cost(self, size: DataSize) -> Cost:
+        training = self.settings.training
+        questions = min(size.questions, training.questions or size.questions)
+        memory = estimate.LIBRARIES + _WEIGHT_BYTES
+        readings = questions  # a frozen BERT reads each one once
+        if self.settings.model.encoder["fine_tune"]:
+            # The backward pass costs twice the forward one.
+            readings = 3 * Schedule(training, questions).steps * training.batch_size
+            tokens = estimate.tokens_at_once(self.settings, size)
+            memory += 5 * _WEIGHT_BYTES + tokens * _BYTES_KEPT_A_WORD
+        return Cost(readings * size.tokens * _OPERATIONS_A_WORD / estimate.product_rate(), memory)
+
+    def probe(self, train: Store | None) -> Figures:
+        """Planning must not load BERT, so a small encoder stands in for it."""
+        model = replace(self.settings.model, encoder=_SMALL_ENCODER)
+        return NeuralTrainer(replace(self.settings, model=model)).probe(train)
+
+    def helper(self, task: Task) -> BertInputs:
+        assert task.pretrained
+        return BertInputs(task.pretrained.location, task.pretrained.digest, self.settings.cache_dir)
+
+    def describe_layers(self, record: Record) -> list[str]:
+        return ["fine-tuned" if record.config["model"]["encoder"]["fine_tune"] else "frozen"]

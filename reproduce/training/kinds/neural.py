@@ -1,0 +1,123 @@
+"""Making a run of a Keras reader."""
+
+import math
+from pathlib import Path
+from typing import Any, ClassVar
+
+from reproduce.common import backend
+from reproduce.common.errors import InputError
+from reproduce.common.json_files import Json
+from reproduce.config.schema import DataSize
+from reproduce.datasets import spacy_vectors
+from reproduce.datasets.token_store import Store
+from reproduce.datasets.vectors import vectors_digest
+from reproduce.readers.info import Figures, Record, Trained
+from reproduce.readers.neural import MODEL, WORDS, NeuralReader
+from reproduce.training.kinds import estimate
+from reproduce.training.sources import Sources
+from reproduce.training.trainer import Cost, Pretrained, Task, Trainer, identifying
+
+
+class NeuralTrainer(Trainer):
+    learns = True
+    stored_files = (WORDS, MODEL)
+    has_probe = True
+    reader: ClassVar[type[NeuralReader]] = NeuralReader
+
+    def check(self) -> None:
+        model = self.settings.model
+        if "_target_" not in model.encoder or "_target_" not in model.head:
+            raise InputError(
+                f"The model {model.name} needs an encoder and a head. To extend one of our "
+                "readers, add `defaults: [as_reader, _self_]` to its YAML."
+            )
+        if model.baseline or not any(model.loss.values()):
+            raise InputError(f"{model.name} is trained: it needs a loss, and takes no baseline.")
+
+    def identifying_settings(self) -> Json:
+        settings = self.settings
+        model, dataset = identifying(settings.model), identifying(settings.dataset)
+        model["loss"] = {name: term for name, term in model["loss"].items() if term}
+        for key in self.idle_embedding_settings():
+            model["embedding"].pop(key, None)
+        return {
+            "model": model,
+            "dataset": {key: dataset[key] for key in ("lowercase", "shortlist") if key in dataset},
+            "optimizer": identifying(settings.optimizer),
+            "training": identifying(settings.training),
+        }
+
+    def idle_embedding_settings(self) -> list[str]:
+        """Those that change nothing, given which vectors the run has."""
+        place = self.settings.model.embedding.vectors
+        if not (place.path or place.spacy or place.source):
+            return ["rescale", "match_scale", "pretrained_size", "fold_case"]
+        reads_a_file = place.path or not place.spacy
+        if self.settings.dataset.lowercase or not reads_a_file:
+            return ["fold_case"]
+        return []
+
+    def pretrained(self, sources: Sources) -> Pretrained | None:
+        def vectors_at(path: Path) -> Pretrained:
+            digest = sources.digest(path, vectors_digest)
+            return Pretrained("vectors", str(path.absolute()), digest)
+
+        place = self.settings.model.embedding.vectors
+        if place.spacy and not place.path:
+            return vectors_at(spacy_vectors.installed(place.spacy))
+        if place.path or place.source:
+            return sources.using(self.settings, place, vectors_at)
+        return None
+
+    def cost(self, size: DataSize) -> Cost:
+        return Cost(estimate.seconds(self.settings, size), estimate.memory(self.settings, size))
+
+    def probe(self, train: Store | None) -> Figures:
+        assert train is not None
+        backend.import_quietly()
+        from reproduce.training.probe import probe
+
+        return probe(self.settings, train, self.probe_helper())
+
+    def set_up_process(self) -> None:
+        backend.take_process(self.settings.training.threads, self.settings.training.precision)
+
+    def fit(self, task: Task) -> Trained:
+        backend.import_quietly()
+        from reproduce.training.fit import fit
+
+        return fit(task, self.helper(task), self.reader.scoring_batch)
+
+    def helper(self, task: Task) -> Any:
+        """What the reader's features need besides the questions."""
+        return None
+
+    def probe_helper(self) -> Any:
+        return None
+
+    def describe(self, record: Record) -> str:
+        """Such as `300d pretrained, 128 units, 2 epochs`."""
+        parts = [*self.describe_layers(record), _length_of_training(record)]
+        if "init_from" in record.data:
+            parts.append("from another run")
+        return ", ".join(parts)
+
+    def describe_layers(self, record: Record) -> list[str]:
+        model = record.config["model"]
+        vectors = "pretrained" if "vectors" in record.data else "learned"
+        parts = [f"{model['embedding']['size']}d {vectors}"]
+        if units := model["encoder"].get("hidden"):
+            parts.append(f"{units} units")
+        return parts
+
+
+def _length_of_training(record: Record) -> str:
+    training, done = record.config["training"], record.training
+    assert done
+    steps_an_epoch = math.ceil(done.questions / training["batch_size"])
+    planned_epochs = min(training["epochs"], training.get("max_steps", math.inf) / steps_an_epoch)
+    if training.get("patience", math.inf) < planned_epochs:
+        return "early stopping"  # its seeds stop at different steps
+    epochs = f"{done.steps / steps_an_epoch:.2g}"
+    length = "1 epoch" if epochs == "1" else f"{epochs} epochs"
+    return f"{length} of {done.questions:,} questions" if training.get("questions") else length

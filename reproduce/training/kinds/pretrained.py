@@ -1,0 +1,33 @@
+"""Making a run of a pretrained language model, which is only scored."""
+
+from pathlib import Path
+
+from reproduce.common import backend
+from reproduce.common.digests import folder_digest
+from reproduce.common.errors import InputError
+from reproduce.readers.info import HUB, Record
+from reproduce.readers.pretrained import downloaded
+from reproduce.training.sources import Sources
+from reproduce.training.trainer import Pretrained, Trainer
+
+
+class PretrainedTrainer(Trainer):
+    def check(self) -> None:
+        name = str(self.settings.model.options.get("name"))
+        if not name.startswith(HUB) and not Path(name, "config.json").is_file():
+            raise InputError(
+                f"model.options.name is '{name}'. Give {HUB}NAME, or a model's folder with its "
+                "config.json."
+            )
+
+    def pretrained(self, sources: Sources) -> Pretrained:
+        name = self.settings.model.options["name"]
+        if not name.startswith(HUB):
+            return Pretrained("weights", name, sources.digest(Path(name), folder_digest))
+        return Pretrained("weights", downloaded(name) if self.settings.offline else name, None)
+
+    def set_up_process(self) -> None:
+        backend.keep_freed_memory()
+
+    def describe(self, record: Record) -> str:
+        return f"{Path(record.config['model']['options']['name']).name}, no training"

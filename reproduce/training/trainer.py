@@ -1,0 +1,136 @@
+"""A `Trainer` makes a run from settings: it checks them, forecasts the cost, and fits the reader.
+
+It imports no Keras to plan.
+"""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, fields, is_dataclass
+from importlib import import_module
+from pathlib import Path
+from typing import Any, ClassVar
+
+from reproduce.common.errors import InputError
+from reproduce.common.json_files import Json
+from reproduce.config.schema import INCIDENTAL, DataSize, Settings
+from reproduce.datasets.token_store import Store
+from reproduce.readers.info import Figures, Record, Trained
+from reproduce.readers.interface import Reader, reader_class
+from reproduce.training.sources import Sources
+
+# Each is the module of `kinds` that holds the class.
+_OUR_TRAINERS = {
+    "bert": "BertTrainer",
+    "counting": "CountingTrainer",
+    "neural": "NeuralTrainer",
+    "pretrained": "PretrainedTrainer",
+    "tagged": "TaggedTrainer",
+}
+
+
+@dataclass(frozen=True)
+class Pretrained:
+    """Word vectors or a model that a reader builds on, and that stay outside its run."""
+
+    name: str  # in the run's identity
+    location: str
+    digest: str | None  # None where the location is a published name
+
+
+@dataclass(frozen=True)
+class Cost:
+    """A rough forecast for one run."""
+
+    seconds: float = 0.0
+    peak_bytes: float = 0.0
+
+
+@dataclass(frozen=True, kw_only=True)
+class Task:
+    """What `fit` is given."""
+
+    settings: Settings
+    train: Store
+    valid: Store | None  # None with `training.holdout`
+    pretrained: Pretrained | None
+    start: Reader | None  # the finished run of `init_from`
+    shorter: Reader | None  # the finished run with one restart fewer, to go on from
+    folder: Path  # for the reader's files, and its checkpoints
+    label: str
+    check_stop: Callable[[], None]  # raises KeyboardInterrupt when it should save and stop
+    bar: bool
+    callbacks: Sequence[Any] = ()  # Keras's
+
+
+class Trainer:
+    """This base serves a reader that learns nothing, such as a user's `TextReader`."""
+
+    learns: ClassVar[bool] = False  # if so, it has seeds and training questions
+    stored_files: ClassVar[tuple[str, ...]] = ()  # that `fit` leaves in the run's folder
+    has_probe: ClassVar[bool] = False
+    # Part of a run's identity. Raise it when results change in a way that `probe` cannot show.
+    method: ClassVar[int] = 1
+
+    def __init__(self, settings: Settings) -> None:
+        self.settings = settings
+
+    def check(self) -> None:
+        """Refuse settings that it cannot run, before any data is read."""
+
+    def identifying_settings(self) -> Json:
+        """The settings that shape the run's numbers."""
+        model, dataset = identifying(self.settings.model), self.settings.dataset
+        return {
+            "model": {key: model[key] for key in ("kind", "baseline", "options") if model.get(key)},
+            "dataset": {"name": dataset.name, "lowercase": dataset.lowercase},
+        }
+
+    def pretrained(self, sources: Sources) -> Pretrained | None:
+        return None
+
+    def cost(self, size: DataSize) -> Cost:
+        return Cost()
+
+    def probe(self, train: Store | None) -> Figures:
+        """A few numbers that change when the reader's behaviour does, and only then."""
+        return {}
+
+    def set_up_process(self) -> None:
+        """Called first in a process that does nothing but this run."""
+
+    def fit(self, task: Task) -> Trained:
+        """Learn, and leave in `task.folder` what the reader needs."""
+        return Trained()
+
+    def describe(self, record: Record) -> str | None:
+        """What ran, for a table's label."""
+        return None
+
+
+def trainer_for(settings: Settings) -> Trainer:
+    kind = settings.model.kind
+    if kind in _OUR_TRAINERS:
+        module = import_module(f"{__package__}.kinds.{kind}")
+        trainer: Trainer = getattr(module, _OUR_TRAINERS[kind])(settings)
+        return trainer
+    if kind == "imported":
+        raise InputError("A file of predictions needs no run. Give it to evaluate or compare.")
+    if "." in kind:
+        try:
+            import_module(kind.rpartition(".")[0])
+        except ImportError as error:
+            raise InputError(f"model.kind is '{kind}': {error}.") from None
+    reader_class(kind)  # refuses a name that is no reader's
+    return Trainer(settings)
+
+
+def identifying(section: Any) -> Any:
+    """A section of the settings, without those that are incidental or unset. 1.0 is spelled 1."""
+    if is_dataclass(section):
+        names = [field.name for field in fields(section) if field.metadata != INCIDENTAL]
+        values = {name: getattr(section, name) for name in names}
+        return {name: identifying(value) for name, value in values.items() if value is not None}
+    if isinstance(section, dict):
+        return {name: identifying(value) for name, value in section.items()}
+    if isinstance(section, float) and section.is_integer():
+        return int(section)
+    return section
