@@ -27,5 +27,7 @@ glove:
 
 hydra:
   output_subdir: null
+  sweeper:
+    params: {}  # so that the command line can add to it
   sweep:
     dir: ${runs_dir}/.sweeps/${now:%Y-%m-%d_%H-%M-%S_%f}

@@ -4,8 +4,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from reproduce.datasets.mentions import loose_mentions
+from reproduce.datasets.mentions import Mentions
 from reproduce.datasets.question import BLANK, Question
+from reproduce.datasets.text import script, treebank
 from reproduce.datasets.token_store import Ints, Store
 
 
@@ -37,13 +38,18 @@ class QuestionSet:
     therefore never reaches a model, and cannot break a tie.
     """
 
-    def __init__(self, store: Store, lowercase: bool) -> None:
+    def __init__(self, store: Store, lowercase: bool, simplify: bool = False) -> None:
+        """`simplify` folds traditional Chinese characters too."""
         self.store = store
         folded = [fold(word, lowercase) for word in store.words]
+        if simplify:
+            folded = [script.simplified(word) for word in folded]
         phrases = {word for word in folded if " " in word}
         self.words = sorted({*folded, *(part for word in phrases for part in word.split())})
         ids = {word: index for index, word in enumerate(self.words)}
         self.blank = ids[BLANK]
+        codes = [ids.get(fold(code, lowercase), self.blank) for code in treebank.CODES]
+        self._is_word = ~np.isin(np.arange(len(ids)), [self.blank, *codes])
         self._fold = np.array([ids[word] for word in folded], np.int32)
         self.counts = np.bincount(self._fold, store.counts, len(ids)).astype(np.int64)
 
@@ -59,29 +65,37 @@ class QuestionSet:
         """Sorted word ids. Empty if the question cannot be asked, which counts as wrong."""
         if self.blank not in example.query or not len(example.document):
             return example.candidates[:0]
-        words = np.unique(example.candidates if len(example.candidates) else example.document)
-        return words[words != self.blank]
+        if len(example.candidates):
+            candidates = np.unique(example.candidates)
+            return candidates[candidates != self.blank]
+        words = np.unique(example.document)
+        return words[self._is_word[words]]
+
+    def answers(self, index: int) -> list[int]:
+        """The word ids of all its right answers."""
+        first = self.store.rows["answer"][index]
+        if first < 0:
+            return []
+        return [int(self._fold[word]) for word in (first, *self.store.other_answers.get(index, ()))]
 
     def places(self, example: Example, options: Ints) -> Places:
         """Where the options are mentioned. They are sorted."""
         nearest = np.searchsorted(options, example.document)
         position = np.flatnonzero(np.append(options, -1)[nearest] == example.document)
-        option = nearest[position]
-        absent = np.flatnonzero(np.bincount(option, minlength=len(options)) == 0)
+        exact = Places(nearest[position], position, np.ones(len(position), bool))
+        absent = np.flatnonzero(np.bincount(exact.option, minlength=len(options)) == 0)
         if not len(absent) or not len(example.candidates):
-            return Places(option, position, np.ones(len(position), bool))
+            return exact
         document, query, listed = ([self.words[i] for i in part] for part in example[:3])
-        question = Question(document, query, None, listed, by_words=self.store.by_words)
-        runs = [
-            (row, run)
-            for row in absent
-            for run in loose_mentions(self.words[options[row]], question)
+        search = Mentions(Question(document, query, None, listed, by_words=self.store.by_words))
+        loose = [
+            (option, token, token == run[0])
+            for option in absent
+            for run in search.loose(self.words[options[option]])
+            for token in run
         ]
-        more = np.array([(row, at, at == run[0]) for row, run in runs for at in run], int).reshape(
-            -1, 3
-        )
-        exact = option, position, np.ones(len(position), int)
-        return Places(*map(np.concatenate, zip(exact, more.T, strict=True)))
+        columns = np.array(loose, int).reshape(-1, 3).T
+        return Places(*map(np.concatenate, zip(exact, columns, strict=True)))
 
     def mentions(self, example: Example, options: Ints) -> Ints:
         """[option, position]: true where an option is mentioned."""

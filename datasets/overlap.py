@@ -1,7 +1,12 @@
-"""Leaks: questions whose blank, filled in, stands with its context in other questions' text."""
+"""Leaks: questions whose blank, filled in, stands with its context in other questions' text.
+
+Texts are compared by a rolling hash of each window of tokens. A question's text is its document and
+its query, with the answer filled in.
+"""
 
 import hashlib
 from collections.abc import Iterator
+from typing import NamedTuple
 
 import numpy as np
 
@@ -9,71 +14,91 @@ from reproduce.common.progress import track
 from reproduce.datasets.token_store import Ints, Store
 
 WINDOW = 20  # tokens around a blank that must be the same
-_QUERY_WINDOW = 10  # or so many of the query alone, which may have been cut out of its document
-_AFTER = 5  # of them after it, where there are so many
+QUERY_WINDOW = 10  # or so many of the query alone, which may have been cut out of its document
+_AFTER = 5  # of them after the blank, where there are so many
 _CHUNK = 100_000  # about so many tokens are hashed at a time
 _BASE = np.uint64(0x9E3779B97F4A7C15)  # odd, so that it has an inverse in 64 bits
 
 
+class Windows(NamedTuple):
+    """Some questions' texts, one after another."""
+
+    questions: Ints
+    starts: Ints  # of each text
+    hashes: Ints  # of the window that starts at each token
+
+
 def overlap(asked: Store, others: Store) -> tuple[Ints, Ints]:
     """Which questions of `asked` the text of `others` gives away, and which of those do so."""
-    in_context = _overlap(asked, others, WINDOW, query_alone=False)
-    alone = _overlap(asked, others, _QUERY_WINDOW, query_alone=True)
-    return in_context[0] | alone[0], in_context[1] | alone[1]
+    given_away, telling = np.zeros(len(asked), bool), np.zeros(len(others), bool)
+    for window in (WINDOW, QUERY_WINDOW):
+        having, keys = blank_windows(asked, window)
+        if not len(keys):
+            continue
+        # A table of the keys' first bits rules out nearly every window at a glance.
+        possible = np.zeros(2**24, bool)
+        possible[keys >> 40] = True
+        for some in windows(others, window):
+            near = np.flatnonzero(possible[some.hashes >> 40])
+            hits = near[np.isin(some.hashes[near], keys)]
+            if len(hits):
+                given_away[having[np.isin(keys, some.hashes[hits])]] = True
+                telling[some.questions[np.searchsorted(some.starts, hits, "right") - 1]] = True
+    return given_away, telling
 
 
-def _overlap(asked: Store, others: Store, window: int, query_alone: bool) -> tuple[Ints, Ints]:
-    offsets = np.array([_around_blank(asked, at, window, query_alone) for at in range(len(asked))])
-    looked_for, telling = offsets >= 0, np.zeros(len(others), bool)
-    if not looked_for.any():
-        return looked_for, telling
-    keys = np.concatenate(
-        [hashes[starts + offsets[some]] for some, starts, hashes in _windows(asked, window)]
+def blank_windows(store: Store, window: int) -> tuple[Ints, Ints]:
+    """The questions that have such a window around their blank, and its hash for each."""
+    offsets = np.array([_around_blank(store, index, window) for index in range(len(store))])
+    having = np.flatnonzero(offsets >= 0)
+    if not len(having):
+        return having, np.zeros(0, np.uint64)
+    every = windows(store, window, having)
+    return having, np.concatenate(
+        [one.hashes[one.starts + offsets[one.questions]] for one in every]
     )
-    wanted, possible, met = keys[looked_for], np.zeros(2**24, bool), []
-    possible[wanted >> 40] = True
-    for some, starts, hashes in _windows(others, window):
-        near = np.flatnonzero(possible[hashes >> 40])
-        hits = near[np.isin(hashes[near], wanted)]
-        met.append(np.unique(hashes[hits]))
-        telling[some[np.searchsorted(starts, hits, "right") - 1]] = True
-    return looked_for & np.isin(keys, np.concatenate(met)), telling
 
 
-def _around_blank(store: Store, index: int, window: int, query_alone: bool) -> int:
-    """Where in a question's text its window starts, or -1 if it has none."""
+def blank_position(store: Store, index: int) -> int:
+    """Of the first blank in a question's text."""
     document, query, _ = store.parts(index)
-    blank, end = int((np.r_[document, query] == 0).argmax()), len(document) + len(query)
-    if query_alone and (blank < len(document) or len(query) < window):
+    return int((np.concatenate([document, query]) == 0).argmax())
+
+
+def _around_blank(store: Store, index: int, window: int) -> int:
+    """Where in a question's text its window starts, or -1 if it has none."""
+    document, query = int(store.rows["document"][index]), int(store.rows["query"][index])
+    blank = blank_position(store, index)
+    start = min(blank + 1 + _AFTER, document + query) - window
+    if window == WINDOW:
+        return max(0, start)
+    if blank < document or query < window:
         return -1
-    return max(len(document) * query_alone, min(blank + 1 + _AFTER, end) - window)
+    return max(document, start)
 
 
-def _windows(store: Store, window: int) -> Iterator[tuple[Ints, Ints, Ints]]:
-    """For some questions: their indices, where each one's text starts, and each window's hash.
-
-    A text is its document and query, with the answer filled in, and zeros up to a whole window.
-    """
+def windows(store: Store, window: int, chosen: Ints | None = None) -> Iterator[Windows]:
+    """A text that is shorter than the window is filled up with zeros."""
+    chosen = np.arange(len(store)) if chosen is None else chosen
     codes = np.array([_code(word) for word in store.words], np.uint64)
-    size = max(1, _CHUNK * len(store) // max(1, len(store.tokens)))
-    firsts = range(0, len(store), size)
+    at_once = max(1, _CHUNK * len(store) // max(1, len(store.tokens)))
+    firsts = range(0, len(chosen), at_once)
     for first in track(firsts, "Looking for repeated questions", len(firsts)):
-        some, texts = np.arange(first, min(first + size, len(store))), []
-        for start, document, query, _, answer, _ in store.rows[some].tolist():
+        questions, texts = chosen[first : first + at_once], []
+        for start, document, query, _, answer, _ in store.rows[questions].tolist():
             ids = store.tokens[start : start + document + query]
-            texts += [
-                codes[np.where(ids, ids, max(answer, 0))],
-                np.zeros(max(0, window - len(ids)), np.uint64),
-            ]
-        starts = np.cumsum([0, *map(len, texts)])[:-1:2]
-        yield some, starts, _rolling(np.concatenate(texts), window)
+            text = codes[np.where(ids, ids, max(answer, 0))]  # the blank's id is 0
+            texts.append(text if len(text) >= window else np.pad(text, (0, window - len(text))))
+        starts = np.cumsum([0, *map(len, texts[:-1])])
+        yield Windows(questions, starts, _rolling(np.concatenate(texts), window))
 
 
 def _rolling(codes: Ints, window: int) -> Ints:
     inverse = np.uint64(pow(int(_BASE), -1, 2**64))
-    up, down = (np.cumprod(np.full(len(codes), base)) for base in (_BASE, inverse))
-    sums = np.concatenate([np.zeros(1, np.uint64), np.cumsum(codes * up)])
-    return (sums[window:] - sums[:-window]) * down[: len(codes) - window + 1]
+    powers = np.cumprod(np.full(len(codes), _BASE))
+    inverse_powers = np.cumprod(np.full(len(codes) - window + 1, inverse))
+    sums = np.concatenate([np.zeros(1, np.uint64), np.cumsum(codes * powers)])
+    return (sums[window:] - sums[:-window]) * inverse_powers
 
 
 def _code(word: str) -> int:

@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 
 from reproduce.common.progress import track
-from reproduce.datasets.formats import READERS, detect
+from reproduce.datasets.formats import detect, read
 from reproduce.datasets.formats.reading import Reading
 from reproduce.datasets.mentions import answer_is_present
 from reproduce.datasets.options import QuestionSet
@@ -20,7 +20,6 @@ ODDITIES = (
     "no_answer",
     "empty_query",
     "no_blank",
-    "several_blanks",
     "answer_in_query",
     "candidates_collide_lower_cased",
 )
@@ -36,9 +35,7 @@ def inspect_file(path: Path, reading: Reading) -> dict[str, Any]:
     form = detect(path, reading)
     odd = Counter(dict.fromkeys(ODDITIES, 0))
     documents, queries, choices = [], [], []
-    for question in track(
-        READERS[form](path, replace(reading, oddities=odd)), f"Reading {path.name}"
-    ):
+    for question in track(read(path, replace(reading, oddities=odd)), f"Reading {path.name}"):
         candidates = question.candidates or ()
         documents.append(len(question.document))
         queries.append(len(question.query))
@@ -48,15 +45,14 @@ def inspect_file(path: Path, reading: Reading) -> dict[str, Any]:
         odd["answer_absent"] += question.answer is not None and not answer_is_present(question)
         odd["empty_query"] += not question.query
         odd["no_blank"] += bool(question.query) and not blanks
-        odd["several_blanks"] += blanks > 1
         odd["answer_in_query"] += question.answer in question.query
         folded = {candidate.lower() for candidate in candidates}
         odd["candidates_collide_lower_cased"] += len(folded) < len(set(candidates))
     return {
         "format": form,
         "questions": len(documents),
-        "document_tokens": spread(documents or [0]),
-        "query_tokens": spread(queries or [0]),
+        "document_tokens": spread(documents),
+        "query_tokens": spread(queries),
         "candidates": spread(choices) if any(choices) else None,
         **odd,
     }

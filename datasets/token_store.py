@@ -6,8 +6,8 @@ import json
 import shutil
 from array import array
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Iterator, Sequence, Sized
-from dataclasses import dataclass, replace
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence, Sized
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from itertools import count
 from pathlib import Path
@@ -36,6 +36,7 @@ class Store:
     digest: str  # of the questions, however and wherever their file was saved
     by_words: bool  # as in `Question`
     malformed: int = 0  # questions of the file that were left out
+    other_answers: Mapping[int, list[int]] = field(default_factory=dict)  # by question
     ids: Sequence[object] = ()  # the questions' own, or None for each; only in memory
 
     def __len__(self) -> int:
@@ -61,6 +62,7 @@ class Store:
             self.words[answer] if answer >= 0 else None,
             listed or None,
             by_words=self.by_words,
+            other_answers=[self.words[i] for i in self.other_answers.get(index, ())],
         )
 
     def questions(self) -> Iterator[Question]:
@@ -87,7 +89,9 @@ def _encode(questions: Iterable[Question], out: IO[bytes]) -> Store:
     ids: dict[str, int] = defaultdict(count(1).__next__, {BLANK: 0})
     rows = array("q")
     pending: list[int] = []
-    counts, digest, start, by_words = np.zeros(0, np.int64), hashlib.sha256(), 0, False
+    other_answers: dict[int, list[int]] = {}
+    counts, digest = np.zeros(0, np.int64), hashlib.sha256()
+    start, by_words = 0, False
 
     def flush() -> None:
         nonlocal counts
@@ -97,11 +101,13 @@ def _encode(questions: Iterable[Question], out: IO[bytes]) -> Store:
         out.write(block.tobytes())
         pending.clear()
 
-    for question in questions:
+    for index, question in enumerate(questions):
         parts = question.document, question.query, question.candidates or ()
         for part in parts:
             pending.extend(map(ids.__getitem__, part))
         answer = -1 if question.answer is None else ids[question.answer]
+        if question.other_answers:
+            other_answers[index] = [ids[word] for word in question.other_answers]
         usable = BLANK in question.query and answer_is_present(question)
         rows.extend((start, *map(len, parts), answer, usable))
         start, by_words = start + sum(map(len, parts)), by_words or question.by_words
@@ -112,7 +118,10 @@ def _encode(questions: Iterable[Question], out: IO[bytes]) -> Store:
     digest.update(table.tobytes() + json.dumps(list(ids)).encode())
     if not by_words and table["candidates"].any() and any(" " in word for word in ids):
         digest.update(b"whole phrases")
-    return Store(list(ids), np.zeros(0), table, counts, digest.hexdigest()[:16], by_words)
+    if other_answers:
+        digest.update(json.dumps(other_answers).encode())
+    name = digest.hexdigest()[:16]
+    return Store(list(ids), np.zeros(0), table, counts, name, by_words, other_answers=other_answers)
 
 
 def in_memory(questions: Iterable[Question]) -> Store:
@@ -152,6 +161,7 @@ def prepare(
                 "digest": store.digest,
                 "by_words": store.by_words,
                 "malformed": len(faults),
+                "other_answers": list(store.other_answers.items()),
                 "words": store.words,
             }
             (scratch / "store.json").write_text(json.dumps(about, ensure_ascii=False), "utf-8")
@@ -179,8 +189,16 @@ def open_store(folder: Path) -> Store:
         size = int(counts.sum())
         file = folder / "tokens.bin"
         tokens = np.memmap(file, "<i4", "r", shape=(size,)) if size else np.zeros(0, "<i4")
-        facts = about["digest"], about["by_words"], about["malformed"]
-        return Store(about["words"], np.asarray(tokens), rows, counts, *facts)
+        return Store(
+            words=about["words"],
+            tokens=np.asarray(tokens),
+            rows=rows,
+            counts=counts,
+            digest=about["digest"],
+            by_words=about["by_words"],
+            malformed=about["malformed"],
+            other_answers=dict(about.get("other_answers", ())),
+        )
     except Exception as error:  # each of three parsers has its own errors
         problem = f"The prepared data in {folder} is damaged ({error})."
         raise InputError(f"{problem} Delete that folder; it will be made again.") from error

@@ -1,5 +1,6 @@
 """Pretrained word vectors: GloVe's or word2vec's text, word2vec's binary form, or a spaCy model."""
 
+import codecs
 import hashlib
 import re
 from collections.abc import Collection, Iterator, Mapping
@@ -16,6 +17,7 @@ from reproduce.datasets.vocabulary import Floats
 
 Rows = Iterator[tuple[int | str, str, Any]]  # where each is, its word, and its numbers unread
 _HEADER = re.compile(rb"(?:\xef\xbb\xbf)?\s*(\d+) +(\d+) *\r?\n")  # word2vec's: rows and width
+_FASTTEXT_MODEL = (793712314).to_bytes(4, "little")
 _GAP = re.compile(r"[ \t]+")  # no other space ends a word
 _CUT = re.compile("[\udc80-\udcff]")  # bytes that are no whole character
 
@@ -34,9 +36,11 @@ def read_vectors(
     if path.is_dir():
         found = spacy_vectors.read(path, wanted, width)
     else:
-        forms = {word: (word, word.lower() if fold_case else word) for word in wanted}
-        rows = _read_file(path, {form for both in forms.values() for form in both}, width)
-        found = {w: rows[f] for w, both in forms.items() for f in reversed(both) if f in rows}
+        lower_cased = {word.lower() for word in wanted} if fold_case else set()
+        rows = _read_file(path, {*wanted, *lower_cased}, width)
+        found = {word: rows[word] for word in wanted if word in rows}
+        if fold_case:
+            found = {word: rows[word.lower()] for word in wanted if word.lower() in rows} | found
     if not rescale:
         return found
     return {word: row * (rescale / _scale(row)) for word, row in found.items() if row.any()}
@@ -63,7 +67,8 @@ def vectors_digest(path: Path) -> str:
                 digest.update(block)
     else:
         for _, line in text_files.whole_lines(path, "utf-8", "surrogateescape"):
-            digest.update(f"{line.strip()}\n".encode(errors="surrogateescape") * bool(line.strip()))
+            if line.strip():
+                digest.update(f"{line.strip()}\n".encode(errors="surrogateescape"))
     return digest.hexdigest()[:16]
 
 
@@ -112,16 +117,26 @@ def _text_rows(path: Path) -> Rows:
     for number, line in text_files.whole_lines(path, "utf-8", "surrogateescape"):
         word, *rest = _GAP.split(line.strip(" \t\r\n"), maxsplit=1)
         numbers = rest[0] if rest else ""
-        if word or rest:
-            if not (first and word.isdigit() and numbers.isdigit()):
-                yield number, word, numbers
-            first = False
+        if not (word or rest):
+            continue
+        is_header = first and word.isdigit() and numbers.isdigit()
+        if not is_header:
+            yield number, word, numbers
+        first = False
 
 
 def _binary_width(path: Path) -> int | None:
     with archives.open_binary(path) as stream:
         start = stream.read(4096)
-    if not (header := _HEADER.match(start)):
+    if start.startswith(_FASTTEXT_MODEL):
+        raise InputError(
+            f"{path} is a whole fastText model, and not a table of vectors. Use the .vec file that "
+            "is published, or was written, beside it."
+        )
+    if start.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
+        raise InputError(f"{path} is UTF-16. Save it as UTF-8.")
+    header = _HEADER.match(start)
+    if not header:
         return None
     numbers = start[header.end() :].lstrip().replace(b"\t", b" ").partition(b" ")[2]
     return int(header[2]) if re.search(rb"[^\s\d.eE+-]", numbers[: 2 * int(header[2])]) else None

@@ -3,4 +3,6 @@
 defaults: [/family: pretrained, _self_]
 model:
   name: bert
-  options: {name: "hf://google-bert/bert-base-uncased"}
+  options:
+    name: "hf://google-bert/bert-base-uncased"
+    revision: 2  # of how a masked model is asked; raising it makes a new run

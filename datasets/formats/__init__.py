@@ -3,22 +3,36 @@
 import re
 from collections.abc import Callable, Iterator, Mapping
 from dataclasses import replace
+from functools import partial
 from os import PathLike
 from pathlib import Path
 
 from reproduce.common import archives, text_files
 from reproduce.common.errors import InputError, MissingData, at_line, unknown
-from reproduce.datasets.formats import cbt, cnn, jsonl, passages, pd, tables, tagged, wdw
-from reproduce.datasets.formats.faults import tolerated
+from reproduce.datasets.formats import (
+    cbt,
+    cnn,
+    columns,
+    fields,
+    jsonl,
+    parquet,
+    passages,
+    pd,
+    tables,
+    tagged,
+    wdw,
+)
+from reproduce.datasets.formats.faults import refuse, tolerated
 from reproduce.datasets.formats.reading import Reading
 from reproduce.datasets.question import Question
+from reproduce.datasets.text.tokeniser import blank_in
 
 READERS: dict[str, Callable[[Path, Reading], Iterator[Question]]] = {
-    "jsonl": jsonl.read,
-    "json": jsonl.read_array,
-    "csv": tables.read,
-    "tsv": tables.read,
-    "parquet": tables.read_parquet,
+    "jsonl": partial(fields.read, jsonl.rows),
+    "json": partial(fields.read, jsonl.array_rows),
+    "csv": partial(fields.read, tables.rows),
+    "tsv": partial(fields.read, tables.rows),
+    "parquet": partial(fields.read, parquet.rows),
     "lambada": jsonl.read_lambada,
     "pd": pd.read,
     "cmrc": pd.read_cmrc,
@@ -51,12 +65,8 @@ def detect(path: Path, reading: Reading) -> str:
     if archives.is_folder(path):
         _require_question_files(path)
         return "cnn"
-    with archives.open_binary(path) as stream:
-        start = stream.read(8)
-    if start.startswith(b"PAR1"):
+    if is_parquet(path):
         return "parquet"
-    for what in (what for mark, what in _NOT_TEXT.items() if start.startswith(mark)):
-        raise InputError(f"{path} is {what}.")
     numbered = text_files.head(path, reading.encoding)
     if not numbered:
         raise InputError(f"{path} is empty")
@@ -67,20 +77,38 @@ def detect(path: Path, reading: Reading) -> str:
     raise UnknownFormat(str(at_line(path, numbered[0][0], problem)))
 
 
-def _by_content(head: list[str], columns: Mapping[str, str]) -> str | None:
-    first = head[0]
-    if first == "{" or re.match(r"\[\s*($|[{\]])", first):
+def is_parquet(path: Path) -> bool:
+    """Any other file that is not text is refused."""
+    with archives.open_binary(path) as stream:
+        start = stream.read(8)
+    for mark, what in _NOT_TEXT.items():
+        if start.startswith(mark):
+            raise InputError(f"{path} is {what}.")
+    return start.startswith(b"PAR1")
+
+
+def json_format(first_line: str) -> str | None:
+    if first_line == "{" or re.match(r"""\[\s*($|[{\]"])""", first_line):
         return "json"
-    if first.startswith("{"):
-        return "jsonl"
+    return "jsonl" if first_line.startswith("{") else None
+
+
+def _by_content(head: list[str], given_columns: Mapping[str, str]) -> str | None:
+    first = head[0]
+    if found := json_format(first):
+        return found
     if re.match(r"<(\?xml|ROOT|mc|!--|!DOCTYPE ROOT)", first):
         return "wdw"
     if re.match(r"\d+\s*\|\|\|", first):
         return "cmrc" if any(text.startswith("<qid_") for text in head) else "pd"
     if re.match(r"1\s", first) and all(re.match(r"\d+\s", text) for text in head[:3]):
-        return "cbt"
-    if header := tables.header_in(head, columns):
-        return "tsv" if header[1] == "\t" else "csv"
+        # A numbered passage has its blank too, but no candidates after a tab.
+        with_blank = [text for text in head if blank_in(text)]
+        if not with_blank or len(head) > cbt.CONTEXT or any("\t" in text for text in with_blank):
+            return "cbt"
+    if header := tables.header_in(head, partial(columns.is_header, columns=given_columns)):
+        _, delimiter = header
+        return "tsv" if delimiter == "\t" else "csv"
     if len(head) > 1 and cnn.ENTITY.fullmatch(head[1]):
         return "three-lines"
     if len(head) > 3 and re.match(r"https?://\S+$", first) and "placeholder" in head[2]:
@@ -95,8 +123,10 @@ def _by_name(path: Path) -> str | None:
 
 def _require_question_files(folder: Path) -> None:
     archive, member = archives.split_archive(folder)
+    if member is None:
+        return
     inside = []
-    for name, _ in archives.members(archive) if member is not None else ():
+    for name, _ in archives.members(archive):
         if not member or name.startswith(f"{member}/"):
             if name.lower().endswith(cnn.SUFFIX):
                 return
@@ -104,12 +134,29 @@ def _require_question_files(folder: Path) -> None:
     if inside:
         listing = "".join(f"\n  {archive / name}" for name in inside[:20])
         raise InputError(f"Name one file inside the archive:{listing}")
-    if member is not None:
-        raise MissingData(f"{archive} holds no {member or 'files'}")
+    raise MissingData(f"{archive} holds no {member or 'files'}")
 
 
 def read(path: Path, reading: Reading) -> Iterator[Question]:
-    return READERS[detect(path, reading)](path, reading)
+    return _with_a_choice(READERS[detect(path, reading)](path, reading), path, reading)
+
+
+def _with_a_choice(
+    questions: Iterator[Question], path: Path, reading: Reading
+) -> Iterator[Question]:
+    """Refuses a file that has no question, or in which no question has anything to choose from."""
+    count = with_one_candidate = 0
+    for question in questions:
+        count += 1
+        with_one_candidate += len(set(question.candidates or ())) == 1
+        yield question
+    if not count and reading.on_fault is refuse:
+        raise InputError(f"{path} holds no question.")
+    if count and with_one_candidate == count:
+        raise InputError(
+            f"Every question of {path} has only one candidate, so any reader would score 100%. "
+            "Part the candidates with |, or name all their columns: --column candidates=A,B,C."
+        )
 
 
 def read_questions(
@@ -118,12 +165,14 @@ def read_questions(
     *,
     format: str | None = None,
     columns: Mapping[str, str] | None = None,
+    first_index: int | None = None,
 ) -> Iterator[Question]:
     """Stream the questions of a file, folder or archive member in any supported format.
 
-    `columns` maps a field, such as `candidates`, to the file's own name for it.
+    `columns` maps a field, such as `candidates`, to the file's own name for it. `first_index` is 0
+    or 1, for answers that are indices in a file that does not show what they count from.
     """
-    return read(Path(path), Reading(encoding, format, columns or {}))
+    return read(Path(path), Reading(encoding, format, columns or {}, first_index=first_index))
 
 
 def read_official_training(

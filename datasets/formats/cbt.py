@@ -4,9 +4,9 @@ from collections.abc import Iterator, Sequence
 from functools import partial
 from pathlib import Path
 
-from reproduce.datasets.formats.fields import split_candidates
 from reproduce.datasets.formats.numbered import blocks
 from reproduce.datasets.formats.reading import Reading
+from reproduce.datasets.formats.values import split_candidates
 from reproduce.datasets.question import Question
 from reproduce.datasets.text.tokeniser import blank_in
 

@@ -19,11 +19,13 @@ def refuse(fault: InputError) -> NoReturn:
 def tolerated(questions: Iterable[Question], faults: list[InputError]) -> Iterator[Question]:
     """The questions of a reader that puts its faults in `faults`, unless there are too many."""
     count = 0
-    for count, question in enumerate(questions, 1):  # noqa: B007  # read after the loop
+    for question in questions:
         if len(faults) > _MOST:
             break
+        count += 1
         yield question
-    if len(faults) > min(_MOST, max(1, count // _ONE_IN)) or (faults and not count):
+    allowed = min(_MOST, max(1, count // _ONE_IN)) if count else 0
+    if len(faults) > allowed:
         raise InputError(
             f"{faults[0]}. That is the first of {len(faults):,} malformed questions, where one "
             f"in {_ONE_IN:,} may be left out."

@@ -1,158 +1,214 @@
-"""A row of named fields as a question, whatever table or JSON it comes from."""
+"""Rows of named fields as questions, whatever table or JSON they come from."""
 
-import ast
-import re
-from collections.abc import Collection, Mapping, Sequence
-from difflib import get_close_matches
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import suppress
+from dataclasses import replace
+from functools import cached_property, partial
 from pathlib import Path
 from typing import Any
 
-from reproduce.common.errors import InputError, unknown
 from reproduce.common.progress import say
+from reproduce.datasets.formats import columns, passages, places, values
+from reproduce.datasets.formats.columns import Layout, quoted
+from reproduce.datasets.formats.reading import Reading
 from reproduce.datasets.question import Question
+from reproduce.datasets.text.tokeniser import blank_in
 
-# Each field's usual names, in any case.
-NAMES = {
-    "document": ("document", "context", "passage", "sentences", "story", "article", "doc", "text"),
-    "query": ("query", "question", "cloze"),
-    "answer": ("answer", "target", "gold"),
-    "candidates": ("candidates", "options", "choices"),
-    "id": ("id", "qid", "idx", "uid", "question_id"),
-    "by_words": ("by_words",),
-}
-_QUOTED = r"""'(?:[^'\\\n]|\\.)*'|"(?:[^"\\\n]|\\.)*\""""
-_PRINTED_LIST = re.compile(rf"\[\s*(?:(?:{_QUOTED})[,\s]*)*\]")  # as pandas, NumPy and JSON write
+Row = Mapping[str, Any]
+# Where each row stands, and a function that gives it or raises ValueError.
+Rows = Iterator[tuple[int | str, Callable[[], Any]]]
+_HIDDEN = ("", "-1")  # a test set's answers
+_LEAST_DOCUMENT = 100  # characters, from which an unread field may be a document
 
 
-def mapped(pairs: Collection[str]) -> dict[str, str]:
-    """`FIELD=NAME` pairs as a dict."""
-    columns = {}
-    for pair in pairs:
-        field, _, name = pair.partition("=")
-        if field not in NAMES and name in NAMES:
-            field, name = name, field
-        if not name:
-            raise InputError(f"--column {pair}: write FIELD=NAME, such as candidates=alternatives.")
-        columns[field] = name
-    return columns
+def read(rows: Callable[[Path, Reading], Rows], path: Path, reading: Reading) -> Iterator[Question]:
+    file = _File(path, reading, partial(rows, path, reading))
+    for place, row in rows(path, reading):
+        yield from reading.question(path, place, partial(file.question, row))
 
 
-def is_header(names: Sequence[str], columns: Mapping[str, str]) -> bool:
-    known = {*map(_plain, columns.values()), *(name for each in NAMES.values() for name in each)}
-    return sum(_plain(name) in known for name in names) > 1
+def flat(row: Any) -> dict[str, Any]:
+    """The fields of a nested object stand beside it, under names such as `passage.text`."""
+    if not isinstance(row, dict):
+        raise ValueError("expected a JSON object")
+    found = dict(row)
+    for key, value in row.items():
+        if isinstance(value, dict):
+            found |= {f"{key}.{name}": inner for name, inner in flat(value).items()}
+    return found
 
 
-class Fields:
-    """Finds the fields in one file's rows, and says once which keys it leaves unread."""
+def candidates_in(row: Row, layout: Layout) -> list[str]:
+    """An empty column keeps its place, as an empty string."""
+    if layout.options:
+        return [values.phrase(key, "" if row[key] is None else row[key]) for key in layout.options]
+    key = layout.keys.get("candidates")
+    return values.candidates(key, row[key]) if key and row[key] not in (None, "") else []
 
-    def __init__(self, path: Path, columns: Mapping[str, str]) -> None:
-        for field in columns.keys() - NAMES.keys():
-            raise unknown("field for --column", field, NAMES)
-        self._path, self._columns = path, columns
-        self._found: dict[tuple[str, ...], dict[str, str]] = {}
+
+class _File:
+    """Makes the questions of one file's rows."""
+
+    def __init__(self, path: Path, reading: Reading, rows: Callable[[], Rows]) -> None:
+        columns.check_fields(reading.columns)
+        self._path, self._reading, self._rows = path, reading, rows
+        self._layouts: dict[tuple[str, ...], Layout] = {}
         self._reported: set[str] = set()
 
-    def question(self, row: Any) -> Question:
-        if not isinstance(row, dict):
-            raise ValueError("expected a JSON object")
-        if tuple(row) not in self._found:
-            self._found[tuple(row)] = self._keys(list(row))
-        keys = self._found[tuple(row)]
-        values = {field: row[key] for field, key in keys.items() if row[key] not in (None, "")}
-        document, query = (
-            _text(keys[name], values.get(name, "")) for name in ("document", "query")
-        )
-        answer = _text(keys["answer"], values["answer"]) if "answer" in values else ""
-        return Question(
-            document,
-            query,
-            answer if isinstance(answer, str) else " ".join(answer),
-            _listed(keys["candidates"], values["candidates"]) if "candidates" in values else None,
-            id=values.get("id") if isinstance(values.get("id"), str | int | float) else None,
-            by_words=values.get("by_words") is True,
+    def question(self, load: Callable[[], Any]) -> Question:
+        row = flat(load())
+        layout = self._layout(row)
+        self._report_unread(layout)
+        candidates = candidates_in(row, layout)
+        answers = _answers_in(row, layout, candidates)
+        if candidates and answers and places.is_place(answers[0]) and self._gives_places:
+            answers = [self._candidate_at(answer, candidates, layout) for answer in answers]
+        given_id = row.get(layout.keys.get("id", ""))
+        return replace(
+            self._texts(row, layout),
+            answer=answers[0] if answers else None,
+            other_answers=answers[1:],
+            candidates=candidates or None,
+            id=given_id if isinstance(given_id, str | int | float) and given_id != "" else None,
+            by_words=row.get(layout.keys.get("by_words", "")) is True,
         )
 
-    def _keys(self, present: list[str]) -> dict[str, str]:
-        keys = {field: _key(present, [name]) for field, name in self._columns.items()}
-        for field in (field for field, key in keys.items() if key is None):
-            raise ValueError(f"there is no '{self._columns[field]}' among {_named(present)}")
-        free = [key for key in present if key not in keys.values()]
-        keys |= {field: _key(free, names) for field, names in NAMES.items() if field not in keys}
-        found = {field: key for field, key in keys.items() if key is not None}
-        unread = [key for key in present if key not in found.values()]
-        for key in unread:
-            lacking = [field for field in list(NAMES)[:4] if field not in found]
-            for meant in get_close_matches(key.lower(), lacking, n=1, cutoff=0.8):
-                raise ValueError(f"unknown key '{key}'; did you mean '{meant}'?")
-        if missing := [field for field in ("document", "query") if field not in found]:
-            if present == ["text"] or ("text" in present and "query" in missing):
-                raise ValueError(
-                    "the keys 'document' and 'query' are missing. Map yours with --column "
-                    "query=NAME, or add --format lambada if the last word of 'text' is the answer."
-                )
+    def _layout(self, row: Row) -> Layout:
+        if tuple(row) not in self._layouts:
+            try:
+                layout = columns.layout_of(row, self._reading.columns)
+            except ValueError:
+                _refuse_nested_rows(row)
+                raise
+            if not {"document", "query"} <= layout.keys.keys():
+                _refuse_nested_rows(row)
+            _refuse_nested_fields(row, layout)
+            self._layouts[tuple(row)] = layout
+        return self._layouts[tuple(row)]
+
+    def _texts(self, row: Row, layout: Layout) -> Question:
+        """A row with only one text is a passage that holds its own blank."""
+        keys = {
+            field: layout.keys[field] for field in ("document", "query") if field in layout.keys
+        }
+        texts = [values.text(key, "" if row[key] is None else row[key]) for key in keys.values()]
+        if len(texts) == 2:
+            return Question(document=texts[0], query=texts[1])
+        ((field, key),) = keys.items()
+        text = values.phrase(key, texts[0])
+        if not blank_in(text):
+            lacking = "query" if field == "document" else "document"
             raise ValueError(
-                f"{_named(missing)} is missing; there is {_named(present)}. "
-                f"Map one with --column {missing[0]}=NAME."
+                f"'{lacking}' is missing; there is {quoted(list(row))}, and '{key}' has no blank. "
+                f"Map yours with --column {lacking}=NAME, or add --format lambada if the last "
+                f"word of '{key}' is the answer."
             )
-        lacking = [field for field in ("candidates", "answer") if field not in found]
-        if lacking and (
-            new := [key for key in unread if key.strip() and key not in self._reported]
-        ):
-            self._reported |= {*new}
-            say(
-                f"{self._path}: {_named(new)} is not read. "
-                f"--column {lacking[0]}={new[0]} would map it."
-            )
-        return found
+        if field not in self._reading.columns:
+            _refuse_unread_text(row, layout, field)
+        return passages.as_question(text, self._reading.tokeniser)
+
+    def _candidate_at(self, answer: str, candidates: list[str], layout: Layout) -> str:
+        known = (self._first_index_shown, self._reading.first_index, layout.first_index)
+        position = places.position(answer, next((one for one in known if one is not None), None))
+        if not 0 <= position < len(candidates) or not candidates[position].strip():
+            raise ValueError(f"the answer {answer} is no place among {len(candidates)} candidates")
+        return candidates[position]
+
+    @cached_property
+    def _gives_places(self) -> bool:
+        """Whether every answer is a letter or an index, and not every one is itself a candidate."""
+        are_candidates = True
+        for answer, candidates in self._every_answer():
+            if not places.is_place(answer):
+                return False
+            are_candidates &= answer.strip() in map(str.strip, candidates)
+        return not are_candidates
+
+    @cached_property
+    def _first_index_shown(self) -> int | None:
+        return places.first_index_shown((one, len(among)) for one, among in self._every_answer())
+
+    def _every_answer(self) -> Iterator[tuple[str, list[str]]]:
+        for _, load in self._rows():
+            with suppress(ValueError):  # such a row is refused when its turn comes
+                row = flat(load())
+                candidates = candidates_in(row, self._layout(row))
+                for answer in _answers_in(row, self._layout(row), candidates) if candidates else ():
+                    yield answer, candidates
+
+    def _report_unread(self, layout: Layout) -> None:
+        """Once for each key, while a field that it might be is lacking."""
+        new = [key for key in layout.unread if key.strip() and key not in self._reported]
+        has_answers = "answer" in layout.keys or "answers" in layout.keys
+        if not new or (layout.has_candidates and has_answers):
+            return
+        self._reported.update(new)
+        field = "answer" if layout.has_candidates else "candidates"
+        series = [] if layout.has_candidates else columns.option_columns(new, stems=None)
+        name = ",".join(series or new[:1])
+        say(f"{self._path}: {quoted(new)} is not read. --column {field}={name} would map it.")
 
 
-def _plain(name: str) -> str:
-    return re.sub(r"[\s-]+", "_", name.strip().lower())
-
-
-def _named(keys: Sequence[str]) -> str:
-    return ", ".join(f"'{key[:40]}'" for key in keys[:12]) or "nothing"
-
-
-def _key(present: Sequence[str], names: Sequence[str]) -> str | None:
-    """The first name is the field's own, and wins. Between two others, the user must choose."""
-    found = [key for key in present if _plain(key) in names]
-    own = [key for key in found if key == names[0]]
-    own = own or [key for key in present if _plain(key) == _plain(names[0])]
-    if len(own or found) > 1 and names[0] != "id":
+def _answers_in(row: Row, layout: Layout, candidates: list[str]) -> list[str]:
+    key = layout.keys.get("answers") or layout.keys.get("answer")
+    if not key or row[key] is None:
+        return []
+    given = values.strings(key, row[key])
+    if isinstance(given, str):
+        answers = given.split("|") if "answers" in layout.keys else [given]
+    elif "answers" in layout.keys or len(given) < 2:
+        answers = given
+    elif " ".join(given) in candidates:
+        answers = [" ".join(given)]
+    elif candidates:
+        answers = given
+    else:
         raise ValueError(
-            f"{_named(found)} could each be the {names[0]}. Choose with --column {names[0]}=NAME."
+            f"'{key}' is a list, which may be one phrase or several right answers. Join a phrase "
+            f"into one string, or add --column answers={key}"
         )
-    return next(iter(own or found), None)
+    return [one for one in answers if one in candidates or not candidates or one not in _HIDDEN]
 
 
-def _text(key: str, value: Any) -> str | list[str]:
-    if isinstance(value, int | float) and not isinstance(value, bool):
-        return str(value)
-    if isinstance(value, str) and _PRINTED_LIST.fullmatch(value.strip()):
-        try:
-            value = [ast.literal_eval(item) for item in re.findall(_QUOTED, value)]
-        except SyntaxError:
-            raise ValueError(f"'{key}' holds a list that cannot be read") from None
-    if not isinstance(value, str | list) or not all(isinstance(item, str) for item in value):
-        raise ValueError(f"'{key}' must be a string or a list of strings")
-    "".join(value).encode()  # refuses half of a surrogate pair, which no file could hold
-    return value
+def _refuse_nested_rows(row: Row) -> None:
+    for key, value in row.items():
+        if isinstance(value, list) and value and all(isinstance(item, dict) for item in value):
+            inner = {columns.plain(name) for name in value[0]}
+            texts = {*columns.NAMES["document"], *columns.NAMES["query"], "qas", "paragraphs"}
+            if inner & (texts - {"text"}):
+                raise ValueError(
+                    f"the questions are nested inside '{key}'. Save each as a row of its own, "
+                    'such as {"document": "...", "query": "...", "answers": ["..."]}'
+                )
 
 
-def _listed(key: str, value: Any) -> list[str]:
-    if isinstance(value, list):
-        value = [str(item) if type(item) is int else item for item in value]
-    text = _text(key, value)
-    return split_candidates(text) if isinstance(text, str) else text
+def _refuse_nested_fields(row: Row, layout: Layout) -> None:
+    for field, key in layout.keys.items():
+        value = row[key]
+        if field == "id":
+            continue
+        if isinstance(value, dict) and value:
+            inner = "text" if "text" in value else next(iter(value))
+            raise ValueError(
+                f"'{key}' is nested: it holds {quoted(list(value))}. Name the one to read, as in "
+                f"--column {field}={key}.{inner}"
+            )
+        if isinstance(value, list) and any(isinstance(item, dict) for item in value):
+            raise ValueError(f"'{key}' is nested: it holds objects. Save it as a list of strings")
 
 
-def split_candidates(text: str) -> list[str]:
-    """At bars, or else at commas or semicolons between words, or else at spaces.
-
-    `|` is also a token of CBT's: where a candidate is due, a bar is that candidate.
-    """
-    if "|" in text:
-        return [found.strip() for found in re.findall(r"\s*(\||[^|]+)\s*(?:\||$)", text.strip())]
-    parted = re.split(r"(?<=\S)[,;，、；](?!\d{3}\b)", text)
-    return parted if len(parted) > 1 else text.split()
+def _refuse_unread_text(row: Row, layout: Layout, field: str) -> None:
+    """Leaving out a text under an unusual name would give a wrong score."""
+    lacking = "query" if field == "document" else "document"
+    for key in layout.unread:
+        value = row[key]
+        if isinstance(value, list) and all(isinstance(item, str) for item in value):
+            value = " ".join(value)
+        if not isinstance(value, str):
+            continue
+        is_a_text = len(value) >= _LEAST_DOCUMENT or len(value.split()) > 4
+        if is_a_text and (lacking == "document" or blank_in(value)):
+            raise ValueError(
+                f"'{lacking}' is missing, and '{key}' may be it. Add --column {lacking}={key}, or "
+                f"--column {field}={layout.keys[field]} if that is the only text"
+            )

@@ -8,33 +8,28 @@ from typing import Any
 
 from reproduce.common import text_files
 from reproduce.common.errors import InputError, at_line
-from reproduce.datasets.formats.fields import Fields
+from reproduce.datasets.formats.fields import Rows
 from reproduce.datasets.formats.reading import Reading
 from reproduce.datasets.question import BLANK, MOST_CHARACTERS, Question
 from reproduce.datasets.text import treebank
 from reproduce.datasets.text.languages import looks_typed
 
 
-def read(path: Path, reading: Reading) -> Iterator[Question]:
-    fields = Fields(path, reading.columns)
-
-    def parse(line: str) -> Question:
-        return fields.question(_loaded(line))
-
+def rows(path: Path, reading: Reading) -> Rows:
     for number, line in text_files.lines(path, reading.encoding):
-        yield from reading.question(path, number, partial(parse, line))
+        yield number, partial(_loaded, line)
 
 
-def read_array(path: Path, reading: Reading) -> Iterator[Question]:
+def array_rows(path: Path, reading: Reading) -> Rows:
     try:
-        rows = json.loads(text_files.read_text(path, reading.encoding))
+        content = json.loads(text_files.read_text(path, reading.encoding))
     except json.JSONDecodeError as error:
         raise at_line(path, error.lineno, f"not JSON ({error.msg}, column {error.colno})") from None
     except RecursionError:
         raise InputError(f"{path} is nested too deeply to hold questions.") from None
-    fields = Fields(path, reading.columns)
-    for number, row in enumerate(rows if isinstance(rows, list) else [rows], 1):
-        yield from reading.question(path, f"item {number}", partial(fields.question, row))
+    items = content if isinstance(content, list) else [content]
+    for index in range(len(items)):
+        yield f"item {index + 1}", partial(items.__getitem__, index)
 
 
 def read_lambada(path: Path, reading: Reading) -> Iterator[Question]:
@@ -43,7 +38,8 @@ def read_lambada(path: Path, reading: Reading) -> Iterator[Question]:
     def parse(line: str) -> Question:
         key = reading.columns.get("document", "text")
         row = _loaded(line) if line.startswith("{") else {key: line}
-        if not isinstance(text := row.get(key), str) or len(text) > MOST_CHARACTERS:
+        text = row.get(key)
+        if not isinstance(text, str) or len(text) > MOST_CHARACTERS:
             raise ValueError(f"'{key}' must be a string of at most {MOST_CHARACTERS:,} characters")
         tokens = treebank.tokenise(text) if looks_typed(text) else text.split()
         if len(tokens) < 2 or not any(map(str.isalnum, tokens[-1])):
@@ -64,7 +60,14 @@ def _loaded(line: str) -> Any:
 
 
 def render(question: Question) -> str:
-    names = ("id", "document", "query", "answer", "candidates", "by_words")
-    values = ((name, getattr(question, name)) for name in names)
-    row = {name: value for name, value in values if value is not None and value is not False}
-    return json.dumps(row, ensure_ascii=False) + "\n"
+    row = {
+        "id": question.id,
+        "document": question.document,
+        "query": question.query,
+        "answer": None if question.other_answers else question.answer,
+        "answers": question.answers if question.other_answers else None,
+        "candidates": question.candidates,
+        "by_words": question.by_words or None,
+    }
+    given = {name: value for name, value in row.items() if value is not None}
+    return json.dumps(given, ensure_ascii=False) + "\n"

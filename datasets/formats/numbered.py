@@ -20,7 +20,8 @@ def blocks(
 ) -> Iterator[tuple[list[str], int, str, str]]:
     """Each question as (sentences, the query's line number, its label, its text)."""
     sentences: list[str] = []
-    start, size, lost = 0, 0, False  # after a fault, reading goes on at the next line 1
+    start = size = 0  # of the question being read: its first line, and its characters so far
+    lost = False  # after a fault, reading goes on at the next line 1
     for number, line in text_files.lines(path, encoding):
         label, *rest = line.split(separator, 1)
         label, text = label.strip(), rest[0] if rest else ""
@@ -38,7 +39,8 @@ def blocks(
             lost = True
         elif not closes:
             sentences.append(text)
-            if (size := size + len(text) + 1) > MOST_CHARACTERS:
+            size += len(text) + 1
+            if size > MOST_CHARACTERS:
                 problem = f"the document is over the limit of {MOST_CHARACTERS:,} characters"
                 raise at_line(path, start, problem)
             continue

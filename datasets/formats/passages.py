@@ -13,7 +13,7 @@ from reproduce.datasets.question import BLANK, MOST_CHARACTERS, Question
 from reproduce.datasets.recipes import chinese
 from reproduce.datasets.text import treebank
 from reproduce.datasets.text.languages import language_of, looks_typed
-from reproduce.datasets.text.tokeniser import SPELLINGS, Tokeniser, blank_in, split_tokens
+from reproduce.datasets.text.tokeniser import SPELLINGS, Tokeniser, blank_in
 
 
 def read(path: Path, reading: Reading) -> Iterator[Question]:
@@ -27,40 +27,53 @@ def read(path: Path, reading: Reading) -> Iterator[Question]:
     if _respelled(text).count(BLANK) > 1:
         groups, line = [], 1
         for piece in re.split(r"(\n\s*\n)", text):
-            groups += [(line, piece)] if piece.strip() else []
+            if piece.strip():
+                groups.append((line, piece))
             line += piece.count("\n")
     for line, passage in groups:
-        yield from reading.question(path, line, partial(_question, passage, reading.tokeniser))
+        yield from reading.question(path, line, partial(as_question, passage, reading.tokeniser))
 
 
 def _respelled(text: str) -> str:
     return blank.sub(BLANK, text) if (blank := blank_in(text)) else text
 
 
-def _question(passage: str, tokeniser: Tokeniser) -> Question:
-    """The blank's sentence stays in a Chinese document, as in PD, and leaves an English one."""
-    text = _respelled(passage)
+def as_question(passage: str, tokeniser: Tokeniser) -> Question:
+    """The blank's sentence stays in a Chinese document, as in PD, and leaves an English one.
+
+    A passage of one sentence is its own document.
+    """
+    if len(passage) > MOST_CHARACTERS:
+        raise ValueError(
+            f"the passage has {len(passage):,} characters; the limit is {MOST_CHARACTERS:,}"
+        )
+    text = _respelled(normalize("NFC", passage))
     if text.count(BLANK) != 1:
         raise ValueError(
-            f"the passage has {text.count(BLANK)} blanks. Give each passage one, and put an empty "
-            "line between passages."
+            f"the passage has {text.count(BLANK)} blanks. Give each passage one, and in a file of "
+            "plain text put an empty line between passages."
         )
-    if len(text) > MOST_CHARACTERS:
-        raise ValueError(
-            f"the passage has {len(text):,} characters; the limit is {MOST_CHARACTERS:,}"
-        )
-    language, typed = language_of(text.replace(BLANK, "")), looks_typed(text.replace(BLANK, ""))
+    language, is_typed = language_of(text), looks_typed(text)
     sentences: list[list[str]] = []
-    for part in re.split(r"\n" if language == "zh" else r"\n\s*\n", text):
-        words = list(tokeniser.words(part, language) if typed else split_tokens(part))
-        if language == "zh":
-            sentences += [
-                [w for w, _ in one] for one in chinese.sentences([(w, False) for w in words])
-            ]
-        else:
-            sentences += treebank.sentences(words)
-    query = next(sentence for sentence in sentences if BLANK in sentence)
-    document = [word for one in sentences if language == "zh" or one is not query for word in one]
-    if set(document) <= {BLANK}:
-        raise ValueError("the blank's sentence needs a passage around it")
+    # In segmented Chinese, a line is a sentence.
+    for part in re.split(r"\n" if language == "zh" and not is_typed else r"\n\s*\n", text):
+        words = tokeniser.words(part, language) if is_typed else tokeniser.spaced_words(part)
+        sentences += _sentences(list(words), language)
+    (query,) = (sentence for sentence in sentences if BLANK in sentence)
+    if language == "en" and len(sentences) > 1:
+        sentences.remove(query)
+    document = [word for sentence in sentences for word in sentence]
+    if document == [BLANK]:
+        raise ValueError("the blank needs a passage around it")
+    if language == "zh" and is_typed:
+        return Question(
+            tokeniser.segmented(document, text), tokeniser.segmented(query, "".join(query))
+        )
     return Question(document, query)
+
+
+def _sentences(words: list[str], language: str) -> list[list[str]]:
+    if language == "en":
+        return treebank.sentences(words)
+    untagged = [(word, False) for word in words]
+    return [[word for word, _ in sentence] for sentence in chinese.sentences(untagged)]

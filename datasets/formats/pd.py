@@ -15,7 +15,8 @@ from reproduce.datasets.text.tokeniser import blank_in, split_tokens
 BAR = "|||"
 SENTENCE_ENDS = frozenset("。！？；!?;")
 # CFT 1.0's blank: on its own, or else glued to its neighbour.
-_OLD_BLANKS = re.compile(r"(?<!\S)X(?!\S)"), re.compile(r"(?<![A-Za-z0-9])X(?![A-Za-z0-9])")
+_OLD_BLANK = re.compile(r"(?<!\S)X(?!\S)")
+_GLUED_OLD_BLANK = re.compile(r"(?<![A-Za-z0-9])X(?![A-Za-z0-9])")
 
 
 def read(path: Path, reading: Reading) -> Iterator[Question]:
@@ -52,7 +53,7 @@ def read_cmrc(path: Path, reading: Reading) -> Iterator[Question]:
 
 def _respell_blank(sentences: list[str], query: str) -> tuple[list[str], str]:
     """Where the query is a line of the document, other lines keep their `X`."""
-    old = _OLD_BLANKS[not _OLD_BLANKS[0].search(query)]
+    old = _OLD_BLANK if _OLD_BLANK.search(query) else _GLUED_OLD_BLANK
     same = [sentence.split() == query.split() for sentence in sentences]
     lines = [
         old.sub(BLANK, sentence) if blanked or not any(same) else sentence
@@ -74,9 +75,8 @@ def _question(
     document, odd = " ".join(sentences), reading.oddities
     odd["glued_blank"] += len(split_tokens(query)) != len(query.split())
     odd["ideographic_spaces"] += (document + query + answer).count("\u3000")
-    odd["query_is_document_line"] += bool(query.strip()) and query.strip() in map(
-        str.strip, sentences
-    )
+    lines = [sentence.strip() for sentence in sentences]
+    odd["query_is_document_line"] += bool(query.strip()) and query.strip() in lines
     question = Question(document, query, answer, id=label)
     return reading.question(path, line, lambda: question, alike=True, needs_blank=False)
 

@@ -1,8 +1,8 @@
 """How one file is read: what the user says about it, and what becomes of each question."""
 
 from collections import Counter
-from collections.abc import Callable, Iterator, Mapping
-from dataclasses import dataclass, field
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 from reproduce.common.errors import MissingData, at_line
@@ -17,6 +17,8 @@ class Reading:
     format: str | None = None  # None tells it from the file
     columns: Mapping[str, str] = field(default_factory=dict)  # a field to the file's name for it
     tokeniser: Tokeniser = field(default_factory=Tokeniser)
+    first_index: int | None = None  # that answers count from, where the file leaves it open
+    candidates: Sequence[str] | None = None  # for every question, in place of any of its own
     on_fault: OnFault = refuse  # for a malformed question
     oddities: Counter[str] = field(default_factory=Counter)  # that reading has mended
 
@@ -30,18 +32,26 @@ class Reading:
     ) -> Iterator[Question]:
         """What `parse` finds at that line, in tokens. Nothing if a ValueError is tolerated."""
         try:
-            question = self.tokeniser.question(parse(), alike)
-            if not question.document:
-                raise ValueError("the document is empty")
-            if needs_blank and BLANK not in question.query:
-                raise ValueError(f"the query has no blank ({SPELLINGS})")
-            if question.answer and question.answer not in (
-                question.candidates or [question.answer]
-            ):
-                raise ValueError(f"the answer '{question.answer}' is not among the candidates")
+            written = parse()
+            if self.candidates:
+                written = replace(written, candidates=self.candidates)
+            question = self.tokeniser.question(written, alike)
+            self._check(question, needs_blank)
         except MissingData:
             raise
         except (ValueError, RecursionError) as error:
             self.on_fault(at_line(path, line, str(error)))
         else:
             yield question
+
+    def _check(self, question: Question, needs_blank: bool) -> None:
+        if not question.document:
+            raise ValueError("the document is empty")
+        blanks = question.query.count(BLANK)
+        if needs_blank and not blanks:
+            raise ValueError(f"the query has no blank ({SPELLINGS})")
+        if blanks > 1 and not self.tokeniser.verbatim:
+            raise ValueError(f"the query has {blanks} blanks. Make a question of each")
+        has_its_own = question.candidates and question.answers and not self.candidates
+        if has_its_own and not set(question.answers) & set(question.candidates or ()):
+            raise ValueError(f"the answer '{question.answer}' is not among the candidates")

@@ -21,7 +21,8 @@ def read(path: Path, reading: Reading) -> Iterator[Question]:
     number = count = size = 0
     try:
         for number, line in text_files.lines(path, reading.encoding):
-            if (size := size + len(line)) > text_files.LONGEST_LINE:
+            size += len(line)
+            if size > text_files.LONGEST_LINE:
                 raise at_line(
                     path, number, f"no <mc> has ended in {text_files.LONGEST_LINE:,} characters"
                 )

@@ -48,7 +48,7 @@ def questions(
 ) -> Iterator[Question]:
     """The blanked sentence is the query, and stays in the document with its blank.
 
-    `echoes` is the share to keep of the blanks whose word stands in the query too.
+    `echoes` is the share to keep of the blanks whose answer also stands in the query.
     """
     words = [word for sentence in passage for word, _ in sentence]
     counts = Counter(words)

@@ -6,6 +6,7 @@ from collections.abc import Collection, Iterable, Iterator, Sequence
 from typing import NamedTuple
 
 from reproduce.datasets.question import BLANK, Question
+from reproduce.datasets.recipes import gutenberg
 from reproduce.datasets.recipes.word_kinds import ENTITY, NOUN, PREPOSITION, VERB
 from reproduce.datasets.text import treebank
 
@@ -27,23 +28,24 @@ class Book(NamedTuple):
 def books(name: str, text: str) -> Iterator[Book]:
     """The books of a plain text, or of one of CBT's tokenised `cbt_*.txt` files."""
     if not text.lstrip().startswith(_TITLE):
-        yield Book(name, [s for p in _paragraphs(text) for s in treebank.sentences(p)])
+        found = [sentences for one in gutenberg.texts(text) if (sentences := _sentences(one))]
+        for number, sentences in enumerate(found, 1):
+            yield Book(name if len(found) == 1 else f"{name}, book {number}", sentences)
         return
     for part in text.split(_TITLE)[1:]:
         title, *lines = part.splitlines()
         yield Book(title.strip(" :"), [line.split() for line in lines if line.strip()])
 
 
-def _paragraphs(text: str) -> Iterator[list[str]]:
-    """Hard-wrapped paragraphs as tokens, without Project Gutenberg's notices and picture notes."""
-    text = "\n".join(text.splitlines())
-    text = re.split(r"\*\*\* ?START OF .*\*\*\*", text)[-1]
-    text = re.split(r"\*\*\* ?END OF ", text)[0]
+def _sentences(text: str) -> list[Sentence]:
+    """Of hard-wrapped paragraphs, without the notes that stand for pictures."""
     text = re.sub(r"\[Illustration[^\]]*\]", "", text)
+    sentences = []
     for paragraph in re.split(r"\n\s*\n", text):
         tokens = treebank.tokenise(paragraph)
         if any(map(str.isalnum, tokens)):
-            yield tokens
+            sentences += treebank.sentences(tokens)
+    return sentences
 
 
 def title_key(title: str) -> str:
@@ -90,8 +92,11 @@ def overlaps(
 ) -> Iterator[tuple[str, str, float]]:
     """(training title, evaluation title, share of the latter's 10-grams that the former holds)."""
     held = [(book.title, grams(book.sentences)) for book in evaluation]
-    for book in training if held else ():
+    if not held:
+        return
+    for book in training:
         own = grams(book.sentences)
         for title, theirs in held:
-            if theirs and (share := len(own & theirs) / len(theirs)) >= least:
+            share = len(own & theirs) / max(1, len(theirs))
+            if share >= least:
                 yield book.title, title, share

@@ -4,7 +4,7 @@ import hashlib
 import json
 import re
 import warnings
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator, Sequence
 from functools import cache
 from importlib import import_module, metadata
 from itertools import islice
@@ -15,13 +15,17 @@ from reproduce.common.digests import stamp
 from reproduce.common.errors import InputError, missing_extra
 from reproduce.common.writing import write_text
 from reproduce.datasets.recipes.chinese import Tagged
-from reproduce.datasets.text import treebank
+from reproduce.datasets.text import script, treebank
 from reproduce.datasets.text.languages import is_segmented
 
 MODELS = {"zh": "zh_core_web_sm", "en": "en_core_web_sm"}
 _UNUSED = ("parser", "ner", "lemmatizer", "attribute_ruler", "senter")
 _PIECE = 2000  # characters
-_ENDS = [re.compile(f".*{end}", re.DOTALL) for end in ("[。！？；][”’」』）]*", r"[，\s]")]
+_UP_TO_SENTENCE_END = re.compile(".*[。！？；][”’」』）]*", re.DOTALL)
+_UP_TO_PAUSE = re.compile(r".*[，\s]", re.DOTALL)
+# A line break inside Chinese text parts nothing. An empty line, or an indent, starts a paragraph.
+_LINE_BREAK = re.compile(r"(?<=[^\s!-~])[ \t]*\r?\n ?(?=[^\s!-~])")
+_BREAK_INSIDE_SENTENCE = re.compile(r"(?<![。！？；”’」』…\s])" + _LINE_BREAK.pattern)
 _BLOCK = 8  # sentences tagged together, so that the tagger has context
 
 
@@ -63,10 +67,20 @@ def pkuseg(folder: str) -> Any:
 
 def segment(text: str, model: str) -> list[str]:
     """Raw Chinese to words, with a spaCy model's segmenter or a pkuseg model folder."""
+    text = _LINE_BREAK.sub("", text)
+    pieces = in_pieces(script.simplified(text) if script.is_traditional(text) else text)
     if any(Path(model).glob("features.*")):
-        return [word for piece in in_pieces(text) for word in pkuseg(model).cut(piece)]
-    docs = map(pipeline("zh", model).make_doc, in_pieces(text))
-    return [token.text for doc in docs for token in doc if not token.is_space]
+        words = [word for piece in pieces for word in pkuseg(model).cut(piece)]
+    else:
+        docs = map(pipeline("zh", model).make_doc, pieces)
+        words = [token.text for doc in docs for token in doc if not token.is_space]
+    return _as_written(words, text)
+
+
+def _as_written(words: Sequence[str], text: str) -> list[str]:
+    """The text's own characters, cut where its simplified words are."""
+    characters = iter("".join(text.split()))
+    return ["".join(islice(characters, len("".join(word.split())))) for word in words]
 
 
 def in_pieces(paragraph: str) -> Iterator[str]:
@@ -75,8 +89,8 @@ def in_pieces(paragraph: str) -> Iterator[str]:
     while start < len(paragraph):
         piece = paragraph[start : start + _PIECE]
         if start + _PIECE < len(paragraph):
-            ends = (end.match(piece) for end in _ENDS)
-            piece = next((found[0] for found in ends if found), piece)
+            ended = _UP_TO_SENTENCE_END.match(piece) or _UP_TO_PAUSE.match(piece)
+            piece = ended[0] if ended else piece
         yield piece
         start += len(piece)
 
@@ -84,14 +98,24 @@ def in_pieces(paragraph: str) -> Iterator[str]:
 def tag_chinese(text: str, model: str, segmenter: str | None) -> list[Tagged]:
     """Each paragraph's words, with the nouns marked. Segmented text keeps its words."""
     nlp = pipeline("zh", model, segmenter)
+    segmented, traditional = is_segmented(text), script.is_traditional(text)
+    if not segmented:
+        text = _BREAK_INSIDE_SENTENCE.sub("", text)
     lines = [line.strip() for line in text.splitlines() if line.strip()]
-    words: Iterable[list[str]]
-    if is_segmented(text):
-        words = (line.split() for line in lines)
-    else:
-        words = ([t.text for t in nlp.tokenizer(line) if not t.is_space] for line in lines)
-    docs = nlp.pipe((as_doc(nlp, paragraph) for paragraph in words), batch_size=32)
-    return [[(token.text, token.tag_ in ("NN", "NR")) for token in doc] for doc in docs]
+
+    def words_of(line: str) -> list[str]:
+        line = script.simplified(line) if traditional else line
+        if segmented:
+            return line.split()
+        return [token.text for token in nlp.tokenizer(line) if not token.is_space]
+
+    docs = nlp.pipe((as_doc(nlp, words_of(line)) for line in lines), batch_size=32)
+    paragraphs = []
+    for line, doc in zip(lines, docs, strict=True):
+        words = _as_written([token.text for token in doc], line)
+        is_noun = [token.tag_ in ("NN", "NR") for token in doc]
+        paragraphs.append(list(zip(words, is_noun, strict=True)))
+    return paragraphs
 
 
 def as_doc(nlp: Any, words: list[str]) -> Any:

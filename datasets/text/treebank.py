@@ -21,6 +21,8 @@ PLAIN = str.maketrans(
     {"“": '"', "”": '"', "‘": "'", "’": "'", "—": "--", "–": "--", "…": "...", "_": " "}
 )
 _BRACKETS = {"(": "-LRB-", ")": "-RRB-", "[": "-LSB-", "]": "-RSB-", "{": "-LCB-", "}": "-RCB-"}
+# The tokens that stand for a mark, and that no one types.
+CODES = {"``": '"', "''": '"', "`": "'"} | {code: mark for mark, code in _BRACKETS.items()}
 _ENDS = frozenset(".!?")
 _CLOSERS = frozenset({"''", "'", "-RRB-", "-RSB-"})
 
@@ -34,7 +36,8 @@ def tokenise(text: str) -> list[str]:
             before, after = text[match.start() - 1], text[match.end()]
             follows_opener = before in "\"'" and tokens[-1] in ("``", "`")
             opens = (before.isspace() or before in "([-" or follows_opener) and not after.isspace()
-            tokens.append(("`" if opens else "'") * (2 if token == '"' else 1))
+            mark = "`" if opens else "'"
+            tokens.append(mark + mark if token == '"' else mark)
         elif token.startswith(("--", "...")):
             tokens.append("--" if token[0] == "-" else "...")
         elif parts := _CLITIC.fullmatch(token):
@@ -59,5 +62,4 @@ def sentences(tokens: list[str]) -> list[list[str]]:
 
 def untokenise(token: str) -> str:
     """The spelling that a tagger trained on ordinary text expects."""
-    plain = {"``": '"', "''": '"', "`": "'"} | {code: mark for mark, code in _BRACKETS.items()}
-    return plain.get(token, token)
+    return CODES.get(token, token)

@@ -56,15 +56,15 @@ def pieces(path: Path, encoding: str, language: str) -> Iterator[Piece]:
         for at, book in enumerate(english.books(path.name, text_files.read_text(path, encoding))):
             yield Piece(f"{path} {at}", book)
         return
-    lines = (normalize("NFC", line) for _, line in text_files.lines(path, encoding))
-    first = next(lines, "")
-    if tagged.looks_tagged(first):
+    first_line = next(text_files.lines(path, encoding), (0, ""))[1]
+    if tagged.looks_tagged(first_line):
         for article, group in groupby(tagged.paragraphs(path, encoding), itemgetter(0)):
             for paragraphs in _in_pieces(words for _, words in group):
                 yield Piece(f"{path} {article}", paragraphs)
-    else:
-        for some in _in_pieces(chain.from_iterable(map(tagging.in_pieces, chain([first], lines)))):
-            yield Piece(str(path), "\n".join(some))
+        return
+    lines = (normalize("NFC", line) for _, line in text_files.whole_lines(path, encoding))
+    for some in _in_pieces(chain.from_iterable(map(tagging.in_pieces, lines))):
+        yield Piece(str(path), "".join(line if line[-1] == "\n" else f"{line}\n" for line in some))
 
 
 def _in_pieces(paragraphs: Iterable[T]) -> Iterator[list[T]]:
@@ -82,26 +82,31 @@ def _in_pieces(paragraphs: Iterable[T]) -> Iterator[list[T]]:
 
 def passages(piece: Piece, recipe: Recipe) -> list[Passage]:
     """The slow part, which runs in the worker processes."""
-    content, found = piece.content, []
+    content = piece.content
     if isinstance(content, english.Book):
-        tags = tagging.tag_english(content.sentences, recipe.model)
-        kinds = word_kinds(content.sentences, tags, Counter())
-        made = english.questions(content, kinds, recipe.kinds, None, recipe.seed)
-        for context, group in groupby(made, itemgetter(0)):
-            asked = [question for _, question in group]
-            written = [_written(question, recipe.format, context) for question in asked]
-            phrases = _phrases([context[-1], asked[0].query])
-            found.append(Passage(piece.document, _key(context), phrases, written))
-        return found
+        return list(_english_passages(piece.document, content, recipe))
     if isinstance(content, str):
         content = tagging.tag_chinese(content, recipe.model, recipe.segmenter)
-    for passage in chinese.passages(content, recipe.max_tokens):
-        words = [[word for word, _ in sentence] for sentence in passage]
-        written = [
-            _written(q, recipe.format) for q in chinese.questions(passage, None, recipe.seed)
-        ]
-        found.append(Passage(piece.document, _key(words), _phrases(words), written))
-    return [passage for passage in found if passage.questions]
+    return list(_chinese_passages(piece.document, content, recipe))
+
+
+def _english_passages(document: str, book: english.Book, recipe: Recipe) -> Iterator[Passage]:
+    tags = tagging.tag_english(book.sentences, recipe.model)
+    kinds = word_kinds(book.sentences, tags, elsewhere=Counter())
+    made = english.questions(book, kinds, recipe.kinds, None, recipe.seed)
+    for context, group in groupby(made, itemgetter(0)):
+        questions = [question for _, question in group]
+        written = [_written(question, recipe.format, context) for question in questions]
+        yield Passage(document, _key(context), _phrases([context[-1], questions[0].query]), written)
+
+
+def _chinese_passages(document: str, text: list[Tagged], recipe: Recipe) -> Iterator[Passage]:
+    for passage in chinese.passages(text, recipe.max_tokens):
+        questions = chinese.questions(passage, None, recipe.seed)
+        written = [_written(question, recipe.format) for question in questions]
+        sentences = [[word for word, _ in sentence] for sentence in passage]
+        if written:
+            yield Passage(document, _key(sentences), _phrases(sentences), written)
 
 
 def _key(sentences: Iterable[Sequence[str]]) -> bytes:

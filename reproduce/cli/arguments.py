@@ -159,8 +159,10 @@ def _questions(parser: ArgumentParser) -> None:
     _encoding(parser)
     add = parser.add_argument
     add("--format", help="such as csv, jsonl or lambada (default: told from the file)")
-    own = "the file's own name for document, query, answer, candidates or id"
+    own = "the file's own name for document, query, answer, answers, candidates, id or prediction"
     add("--column", metavar="FIELD=NAME", action="append", default=[], help=own)
+    counted = "what answers that are indices count from, where the file does not show it"
+    add("--first-index", type=int, choices=(0, 1), help=counted)
     add("--segmenter", metavar="MODEL", help="for typed Chinese: a spaCy model or pkuseg folder")
 
 
@@ -204,7 +206,7 @@ def _file(parser: ArgumentParser, nargs: str | None = None) -> None:
 def _typed_file(parser: ArgumentParser) -> None:
     _file(parser, "?")
     add = parser.add_argument
-    add("--candidates", metavar="A,B", help="for the questions that have none of their own")
+    add("--candidates", metavar="A,B", help="for every question, in place of any of its own")
 
 
 def _explain(parser: ArgumentParser) -> None:
@@ -212,7 +214,7 @@ def _explain(parser: ArgumentParser) -> None:
     where = "default: explain.html; - for stdout"
     add("-o", "--output", metavar="PAGE", type=Path, default="explain.html", help=where)
     add("--force", action="store_true", help="replace PAGE even if it is not a page of ours")
-    add("--mistakes", action="store_true", help="show only the questions answered wrongly")
+    add("--mistakes", action="store_true", help="show only the questions that were missed, or tied")
     add("--limit", metavar="N", type=_positive, default=50, help="questions shown (default: 50)")
 
 

@@ -15,8 +15,9 @@ from reproduce.build.note import built_files
 from reproduce.common.errors import InputError
 from reproduce.common.progress import track
 from reproduce.datasets import formats
-from reproduce.datasets.formats.fields import mapped, split_candidates
+from reproduce.datasets.formats.columns import PREDICTION_FIELDS, mapped
 from reproduce.datasets.formats.reading import Reading
+from reproduce.datasets.formats.values import split_candidates
 from reproduce.datasets.question import Question
 from reproduce.datasets.text.tokeniser import Tokeniser
 from reproduce.datasets.token_store import Store, in_memory
@@ -24,13 +25,24 @@ from reproduce.runs.folder import Run, load_run
 
 
 def reading_of(options: Namespace, tokeniser: Tokeniser) -> Reading:
-    tokeniser = Tokeniser(options.segmenter) if options.segmenter else tokeniser
-    return Reading(options.encoding, options.format, mapped(options.column), tokeniser)
+    given = getattr(options, "candidates", None)
+    return Reading(
+        encoding=options.encoding,
+        format=options.format,
+        columns={
+            f: name for f, name in mapped(options.column).items() if f not in PREDICTION_FIELDS
+        },
+        tokeniser=Tokeniser(options.segmenter) if options.segmenter else tokeniser,
+        first_index=options.first_index,
+        candidates=split_candidates(given) if given else None,
+    )
 
 
 def opened(options: Namespace, folders: Sequence[Path]) -> list[tuple[Run, Store]]:
     """Each run, with the file's questions as its own tokeniser cuts them."""
-    runs = [load_run(folder, options.vectors) for folder in folders]
+    columns = {f: name for f, name in mapped(options.column).items() if f in PREDICTION_FIELDS}
+    how = {"encoding": options.encoding, "columns": columns, "first_index": options.first_index}
+    runs = [load_run(folder, options.vectors, **how) for folder in folders]
     if built := built_files(options.file):
         raise InputError(f"Name one file of {options.file}: {', '.join(map(str, built.values()))}.")
     with on_disk(options.file) as path:
@@ -48,18 +60,11 @@ def opened(options: Namespace, folders: Sequence[Path]) -> list[tuple[Run, Store
 
 def _questions(path: Path, reading: Reading, options: Namespace) -> Iterator[Question]:
     try:
-        questions = formats.read(path, reading)
+        return formats.read(path, reading)
     except formats.UnknownFormat:
         if options.command in ("evaluate", "compare"):
             raise
-        questions = formats.read(path, replace(reading, format="passage"))
-    given = getattr(options, "candidates", None)
-    for question in questions:
-        if given and not question.candidates:
-            question = reading.tokeniser.question(
-                replace(question, candidates=split_candidates(given))
-            )
-        yield question
+        return formats.read(path, replace(reading, format="passage"))
 
 
 def _import(module: str) -> None:

@@ -9,7 +9,7 @@ from reproduce.cli.overrides import asks_to_show, composing, show
 from reproduce.common.json_files import Json
 from reproduce.config.overrides import written
 from reproduce.config.sweeps import sweep_of
-from reproduce.datasets.formats.fields import mapped
+from reproduce.datasets.formats.columns import mapped
 from reproduce.runs import forecast, plan
 from reproduce.runs.data import Data
 from reproduce.runs.further import like_its_start
@@ -58,5 +58,6 @@ def _how_to_read(options: Namespace) -> Json:
         "encoding": options.encoding,
         "format": options.format,
         "columns": mapped(options.column),
+        "first_index": options.first_index,
     }
-    return {key: value for key, value in how.items() if value and value != "utf-8"}
+    return {key: value for key, value in how.items() if value not in (None, {}, "utf-8")}

@@ -2,6 +2,7 @@
 
 import codecs
 import io
+import re
 from collections.abc import Iterator
 from functools import partial
 from pathlib import Path
@@ -11,6 +12,7 @@ from reproduce.common.errors import InputError, at_line
 
 LONGEST_LINE = 10_000_000  # characters
 _HEAD = 500_000  # characters
+_UTF16 = {"utf-16": rb"\xff\xfe|\xfe\xff", "utf-16-le": rb"[^\0]\0", "utf-16-be": rb"\0[^\0]"}
 
 
 def _codec(encoding: str) -> str:
@@ -26,7 +28,17 @@ def _wrong_encoding(path: Path, encoding: str, line: int) -> InputError:
     return at_line(path, line, f"the file is not {encoding.upper()}. {advice}")
 
 
+def _refuse_unnamed_utf16(path: Path, start: bytes, encoding: str) -> None:
+    """Windows saves text so, and it would otherwise be refused for some other cause."""
+    if codecs.lookup(_codec(encoding)).name.startswith(("utf-16", "utf-32")):
+        return
+    for name, pattern in _UTF16.items():
+        if re.match(pattern, start, re.DOTALL):
+            raise InputError(f"{path} is UTF-16. Save it as UTF-8, or add --encoding {name}.")
+
+
 def decode(path: Path, content: bytes, encoding: str) -> str:
+    _refuse_unnamed_utf16(path, content, encoding)
     try:
         return content.decode(_codec(encoding))
     except UnicodeDecodeError as error:
@@ -48,8 +60,10 @@ def head(path: Path, encoding: str) -> list[tuple[int, str]]:
     found: list[tuple[int, str]] = []
     left = _HEAD
     for number, line in whole_lines(path, encoding, longest=_HEAD):
-        found += [(number, line.strip()[:2000])] if line.strip() else []
-        if (left := left - len(line) - 100) <= 0:
+        if line.strip():
+            found.append((number, line.strip()[:2000]))
+        left -= len(line) + 100  # so that many short lines end it too
+        if left <= 0:
             break
     return found
 
@@ -60,6 +74,7 @@ def whole_lines(
     """Every line, with its number. With `longest`, a longer one comes in pieces."""
     number = 0
     with open_binary(path) as stream:
+        _refuse_unnamed_utf16(path, stream.peek(4), encoding)  # type: ignore[attr-defined]
         text = io.TextIOWrapper(stream, _codec(encoding), errors)
         try:
             read = partial(text.readline, longest or LONGEST_LINE + 1)

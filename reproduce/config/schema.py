@@ -71,6 +71,7 @@ class Split(Place):
     encoding: str = "utf-8"
     format: str | None = None  # None tells it from the file
     columns: dict[str, str] = field(default_factory=dict)  # a field to the file's name for it
+    first_index: Whole | None = None  # that answers count from, where the file leaves it open
     build: Recipe | None = None
     part: list[float] | None = None  # keep this stretch, less what gives later questions away
     sample: Count | None = None  # keep this many questions, drawn alike for every reader

@@ -9,10 +9,7 @@ from typing import Any
 from hydra import initialize_config_dir
 from hydra.core.config_store import ConfigStore
 from hydra.core.global_hydra import GlobalHydra
-from hydra.errors import HydraException
 from omegaconf import DictConfig, OmegaConf
-from omegaconf.errors import OmegaConfBaseException
-from yaml import YAMLError
 
 from reproduce.common.errors import InputError
 from reproduce.config.schema import Settings, Split, Vectors
@@ -57,9 +54,9 @@ def hydra_on(folders: Sequence[Path]) -> Iterator[Any]:
     try:
         with initialize_config_dir(str(folders[-1]), "reproduce", version_base="1.3"):
             yield GlobalHydra.instance().hydra
-    except InputError:
+    except (InputError, BrokenPipeError):
         raise
-    except (HydraException, OmegaConfBaseException, YAMLError, ValueError) as error:
+    except Exception as error:  # Hydra's, OmegaConf's, or the parser's of a user's YAML
         raise plain_error(error) from None
     finally:
         if callers:

@@ -7,10 +7,8 @@ from hydra._internal.core_plugins.basic_sweeper import BasicSweeper
 from hydra.core.override_parser.overrides_parser import OverridesParser
 from hydra.core.override_parser.types import ValueType
 from hydra.types import RunMode
-from omegaconf import OmegaConf
 
 from reproduce.common.errors import InputError
-from reproduce.config.checks import flatten
 from reproduce.config.composer import Composer
 from reproduce.config.overrides import chooses_a_file, key_of, parsed
 from reproduce.config.session import hydra_on
@@ -38,7 +36,7 @@ def sweep_of(composer: Composer, overrides: Sequence[str], multirun: bool) -> Sw
     hydra = composer.config(about_hydra).hydra
     multirun = multirun or hydra.mode == RunMode.MULTIRUN
     sweeper = str(hydra.sweeper._target_).rpartition(".")[2]
-    params = OmegaConf.to_container(hydra.sweeper, resolve=True)["params"] or {}  # type: ignore[index,call-overload]
+    params = dict(hydra.sweeper.get("params") or {})
     if not multirun:
         if params or sweeper != "BasicSweeper":
             raise InputError("hydra.sweeper is set, and only a sweep uses it. Add -m.")
@@ -47,7 +45,7 @@ def sweep_of(composer: Composer, overrides: Sequence[str], multirun: bool) -> Sw
         return Sweep([fixed], multirun, searches=True)
     if sweeper != "BasicSweeper":
         raise InputError(f"{sweeper} is not supported. hydra/sweeper is basic or optuna.")
-    from_params = [f"{key}={values}" for key, values in flatten(params)]
+    from_params = [f"{key}={values}" for key, values in params.items()]
     return Sweep(_combinations(composer, [*from_params, *overrides]), multirun)
 
 

@@ -8,11 +8,11 @@ from jinja2 import Environment, FileSystemLoader, StrictUndefined
 from reproduce.common.json_files import Json
 from reproduce.datasets.features import Batch
 from reproduce.datasets.options import QuestionSet
-from reproduce.datasets.question import BLANK
+from reproduce.datasets.question import BLANK, Question
 from reproduce.datasets.text.languages import language_of
 from reproduce.datasets.token_store import Ints
 from reproduce.datasets.vocabulary import Floats
-from reproduce.readers.scoring import Scorer
+from reproduce.readers.scoring import UNASKED, Outcome, Scorer
 
 OUTPUTS = ("scores", "attention", "query_attention", "support")
 MARK = '<meta name="generator" content="cloze-reproduce">'
@@ -21,8 +21,8 @@ _TOP, _COMPARED = 5, 10
 
 def page(scorer: Scorer, chosen: Ints, title: str) -> str:
     questions = scorer.questions
-    outputs = dict(scorer.outputs(chosen))
-    shown = [_question(questions, index, outputs.get(index)) for index in chosen.tolist()]
+    asked = {index: (outputs, outcome) for index, outputs, outcome in scorer.outputs(chosen)}
+    shown = [_question(questions, at, *asked.get(at, ({}, UNASKED))) for at in chosen.tolist()]
     templates = Environment(
         loader=FileSystemLoader(Path(__file__).parent), autoescape=True, undefined=StrictUndefined
     )
@@ -34,33 +34,36 @@ def _shades(weights: Floats) -> str:
     return "".join(map(str, np.rint(9 * weights / max(weights.max(), 1e-30)).astype(int)))
 
 
-def _question(questions: QuestionSet, index: int, outputs: Batch | None) -> Json:
+def _verdict(question: Question, outcome: Outcome) -> str:
+    if question.answer is None:
+        return "unmarked"
+    return {1.0: "right", 0.0: "wrong"}.get(outcome.score, "tied")
+
+
+def _question(questions: QuestionSet, index: int, outputs: Batch, outcome: Outcome) -> Json:
     question, example = questions.store.question(index), questions[index]
     length = len(question.document)
     shown: Json = {
         "number": index + 1,
         "question": question,
         "language": language_of(" ".join(question.document)),
-        "verdict": "wrong" if question.answer else "unmarked",
-        "is_answer": (example.document == example.answer).tolist(),
+        "verdict": _verdict(question, outcome),
+        "outcome": outcome,
+        "is_answer": np.isin(example.document, questions.answers(index)).tolist(),
         "shades": "0" * length,
         "shading": "The question has no blank, or nothing to choose from.",
         "by_query_word": [],
         "top": [],
         "support": [],
     }
-    if outputs is None:
+    if not outputs:
         return shown
-    options, words = questions.options(example), questions.spellings(index)
-    probabilities = outputs["probabilities"]
+    words, probabilities = questions.spellings(index), outcome.probabilities
     ranked = np.argsort(-probabilities, kind="stable")
     shown["top"] = [(words[at], float(probabilities[at])) for at in ranked[:_TOP]]
-    places = questions.places(example, options)
-    shown["is_answer"] = np.isin(
-        range(length), places.position[options[places.option] == example.answer]
-    ).tolist()
-    if options[ranked[0]] == example.answer and ranked[0] in places.option:
-        shown["verdict"] = "right"
+    places = questions.places(example, questions.options(example))
+    of_answers = places.position[np.isin(places.option, outcome.right_options)]
+    shown["is_answer"] = np.isin(range(length), of_answers).tolist()
     if "attention" in outputs:
         weights, shown["shading"] = np.exp(outputs["attention"][:length]), "Shaded by attention."
     else:

@@ -133,6 +133,7 @@ class SetScores:
     answers: Packed
     options: Packed
     probabilities: Packed
+    cut: int | None = None  # questions whose text was cut to fit a language model's context
 
 
 @dataclass(kw_only=True)

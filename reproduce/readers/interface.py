@@ -51,8 +51,8 @@ class Reader(ABC):
         """For each chosen question, in any order: `scores`, a log weight for each option, and
         those of the other named arrays that the reader has. They may be padded.
 
-        A reader that chooses none of the options gives each minus infinity, and its own answer as
-        `outside`.
+        Any answers of its own that are no option are listed as `outside`. `was_cut` says that it
+        could not read the whole text.
         """
 
     @property
@@ -85,14 +85,18 @@ class TextReader(Reader):
 
     def outputs(self, questions: QuestionSet, chosen: Ints, names: Collection[str]) -> Outputs:
         for index in chosen.tolist():
-            options = questions.spellings(index)
-            question = questions.store.question(index)
-            candidates = options if question.candidates else None
-            asked = replace(question, answer=None, candidates=candidates)
-            scores = np.array(self.score(asked, options), float)
+            question, options = without_its_answer(questions, index)
+            scores = np.array(self.score(question, options), float)
             if scores.shape != (len(options),):
                 raise InputError(f"{self.info.model} must give one score for each option.")
             yield index, {"scores": scores}
+
+
+def without_its_answer(questions: QuestionSet, index: int) -> tuple[Question, list[str]]:
+    """A question as text, and its options. Their order says nothing about the file's."""
+    question, options = questions.store.question(index), questions.spellings(index)
+    candidates = options if question.candidates else None
+    return replace(question, answer=None, other_answers=(), candidates=candidates), options
 
 
 def reader_class(kind: str) -> type[Reader]:

@@ -1,6 +1,6 @@
-"""A reader's outputs to a probability for each option, and the credit that each question earns."""
+"""A reader's outputs to a probability for each option, and each question's answer and score."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 
 import numpy as np
@@ -19,14 +19,34 @@ Step = Callable[[Batch], Batch]
 
 
 @dataclass(frozen=True)
+class Outcome:
+    """Of one question. Every command takes its verdict from here, so that they all agree."""
+
+    probabilities: Floats  # of its options; empty if it cannot be asked
+    chosen: list[str]  # the answer; several if they tie and share the score; none if it has none
+    right_options: list[int]  # that the reader could have chosen
+    score: float  # 1 for right, 0 for wrong, or a share of a tie
+    was_cut: bool = False  # to fit a language model's context
+
+
+UNASKED = Outcome(np.zeros(0), chosen=[], right_options=[], score=0.0)
+
+
+@dataclass(frozen=True)
 class Scores:
-    probabilities: list[Floats]  # over each question's options; empty where it cannot be asked
-    answers: Ints  # the right option, or -1 where it cannot be found
-    by_question: NDArray[np.float32]
+    outcomes: list[Outcome]
+
+    @property
+    def by_question(self) -> NDArray[np.float32]:
+        return np.array([outcome.score for outcome in self.outcomes], np.float32)
 
     @property
     def accuracy(self) -> float:
         return 100 * float(self.by_question.mean(dtype=np.float64))
+
+    @property
+    def cut(self) -> int:
+        return sum(outcome.was_cut for outcome in self.outcomes)
 
 
 def in_batches(
@@ -37,14 +57,13 @@ def in_batches(
     """
     questions = batcher.questions
     for indices in scoring_batches(questions.store, chosen, size):
-        here = sums and not questions.store.rows["candidates"][indices].all()
-        found = step(batcher.for_scoring(indices, 1 if here else None))
+        sum_here = sums and not questions.store.rows["candidates"][indices].all()
+        found = step(batcher.for_scoring(indices, most_options=1 if sum_here else None))
         for row, index in enumerate(indices.tolist()):
             own = {name: values[row] for name, values in found.items()}
-            yield (
-                index,
-                own | {"scores": _summed(questions, index, own["attention"])} if here else own,
-            )
+            if sum_here:
+                own["scores"] = _summed(questions, index, own["attention"])
+            yield index, own
 
 
 def _summed(questions: QuestionSet, index: int, attention: Floats) -> Floats:
@@ -63,53 +82,51 @@ class Scorer:
     share_ties: bool = False
     points: bool = True  # as in `Reader`
 
-    def outputs(self, chosen: Ints) -> Outputs:
-        """Each askable question's index and padded outputs, with its `probabilities`."""
+    def outputs(self, chosen: Ints) -> Iterator[tuple[int, Batch, Outcome]]:
+        """Each question that can be asked, in any order, with the reader's padded outputs."""
         questions = self.questions
-        counts = {int(index): len(questions.options(questions[index])) for index in chosen}
-        for index, found in self.ask(np.array([i for i in counts if counts[i]], int)):
-            scores = found["scores"][: counts[index]].astype(np.float64)
-            if "outside" in found and scores.max() == -np.inf:
-                yield index, found | {"probabilities": np.zeros(len(scores))}
-            else:
-                weights = np.exp(scores - scores.max())
-                yield index, found | {"probabilities": weights / weights.sum()}
+        askable = [index for index in chosen.tolist() if len(questions.options(questions[index]))]
+        for index, found in self.ask(np.array(askable, int)):
+            yield index, found, self._outcome(index, found)
 
     def score(self, chosen: Ints | None = None, tick: Callable[[], None] = lambda: None) -> Scores:
-        """An unanswerable question stays in the count, with no credit."""
-        questions = self.questions
-        chosen = np.arange(len(questions)) if chosen is None else chosen
-        found, outside = {}, {}
-        for index, outputs in self.outputs(chosen):
-            found[index] = outputs["probabilities"]
-            outside[index] = str(outputs.get("outside", ""))
+        """A question that cannot be asked stays in the count, and scores zero."""
+        chosen = np.arange(len(self.questions)) if chosen is None else chosen
+        outcomes = {}
+        for index, _, outcome in self.outputs(chosen):
+            outcomes[index] = outcome
             tick()
-        probabilities = [found.get(int(index), np.zeros(0)) for index in chosen]
-        answers = np.array([self._answer(int(index)) for index in chosen], np.int64)
-        credit = np.zeros(len(chosen), np.float32)
-        for row, (values, answer) in enumerate(zip(probabilities, answers, strict=True)):
-            if not np.isfinite(values).all():
-                raise FloatingPointError("the reader's scores are NaN")
-            if not values.any():
-                right = questions.store.question(int(chosen[row])).answer or ""
-                credit[row] = bool(right) and outside.get(int(chosen[row])) == right
-            elif answer >= 0:
-                best = np.flatnonzero(values == values.max())[: None if self.share_ties else 1]
-                credit[row] = (answer in best) / len(best)
-        return Scores(probabilities, answers, credit)
+        return Scores([outcomes.get(index, UNASKED) for index in chosen.tolist()])
 
-    def can_answer(self, index: int) -> bool:
-        """A reader that points into the document needs an option to be mentioned there."""
-        example = self.questions[index]
-        options = self.questions.options(example)
-        return len(options) > 0 and (
-            not self.points or len(self.questions.places(example, options).option) > 0
-        )
+    def _outcome(self, index: int, found: Batch) -> Outcome:
+        questions, example = self.questions, self.questions[index]
+        options = questions.options(example)
+        scores = found["scores"][: len(options)].astype(np.float64)
+        if np.isnan(scores).any() or (scores == np.inf).any():
+            raise FloatingPointError("the reader's scores are NaN")
+        possible = np.ones(len(options), bool)
+        if self.points:  # into the document, so it cannot choose what is never mentioned there
+            mentioned = questions.places(example, options).option
+            possible = np.isin(np.arange(len(options)), mentioned)
+        probabilities = _softmax(np.where(possible, scores, -np.inf))
+        right = np.flatnonzero(np.isin(options, questions.answers(index)) & possible).tolist()
 
-    def _answer(self, index: int) -> int:
-        example = self.questions[index]
-        options = self.questions.options(example)
-        for at in np.flatnonzero(options == example.answer).tolist():
-            if not self.points or at in self.questions.places(example, options).option:
-                return int(at)
-        return -1
+        best = np.flatnonzero((probabilities == probabilities.max()) & (probabilities > 0)).tolist()
+        best = best if self.share_ties else best[:1]
+        spellings = questions.spellings(index)
+        chosen = [spellings[option] for option in best]
+        hits = len(set(best) & set(right))
+        if "outside" in found:
+            answers = {questions.words[answer] for answer in questions.answers(index)}
+            chosen += found["outside"].tolist()
+            hits += len(answers & set(found["outside"].tolist()))
+        score = hits / len(chosen) if chosen else 0.0
+        return Outcome(probabilities, chosen, right, score, bool(found.get("was_cut")))
+
+
+def _softmax(scores: Floats) -> Floats:
+    """All zero if every score is minus infinity."""
+    if scores.max() == -np.inf:
+        return np.zeros(len(scores))
+    weights = np.exp(scores - scores.max())
+    return weights / weights.sum()

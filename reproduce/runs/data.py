@@ -23,6 +23,7 @@ from reproduce.datasets.text.tokeniser import Tokeniser
 from reproduce.datasets.token_store import Store, open_store
 from reproduce.readers.limits import check_answers, check_blanks
 from reproduce.runs import leaks
+from reproduce.runs.folder import located
 from reproduce.runs.prepared import Prepared
 from reproduce.training.sources import Sources
 
@@ -39,7 +40,7 @@ class Data:
     def __init__(self) -> None:
         self.sources = Sources()
         self._prepared: dict[str, Prepared] = {}
-        self._compared: set[tuple[str, str]] = set()
+        self._compared: set[tuple[str | None, ...]] = set()
         self._digests: dict[Callable[[], str], str] = {}
 
     def once(self, digest: Callable[[], str]) -> str:
@@ -63,11 +64,13 @@ class Data:
         split = settings.dataset.splits[name]
         asked, train = self.split(settings, name), self.split(settings, "train")
         is_generated = settings.dataset.generated and not split.path
-        if is_generated or (asked.digest, train.digest) in self._compared:
+        pair = asked.digest, train.digest, settings.init_from
+        if is_generated or pair in self._compared:
             return
-        count = leaks.repeated(settings.cache_dir, asked, train)
+        start = located(Path(settings.init_from)) if settings.init_from else None
+        count = leaks.repeated(settings.cache_dir, asked, train, start)
         leaks.judge(count, asked.questions, split, split.path or f"{settings.dataset.name} {name}")
-        self._compared.add((asked.digest, train.digest))
+        self._compared.add(pair)
 
     def again(self, settings: Settings, name: str, digest: str) -> Prepared | None:
         """Questions that were scored before: the split of that name, or any that is prepared."""
@@ -113,7 +116,7 @@ class Data:
     def _from_file(self, settings: Settings, name: str, path: Path) -> Path:
         dataset, split = settings.dataset, settings.dataset.splits[name]
         tokeniser = Tokeniser(segmenter_of(dataset), verbatim=not split.path)
-        reading = Reading(split.encoding, split.format, split.columns, tokeniser)
+        reading = Reading(split.encoding, split.format, split.columns, tokeniser, split.first_index)
         is_official_training = name == "train" and not (split.path or split.build)
         avoided = self._avoided(settings, split)
         faults: list[InputError] = []
@@ -186,7 +189,13 @@ def _inputs(split: Split, path: Path, tokeniser: Tokeniser) -> list[object]:
         inputs += [asdict(split.build), tagging.versions(model)]
     if split.path:
         segmenter = tokeniser.segmenter or tagging.MODELS["zh"]
-        inputs += [split.format, split.columns, segmenter, tagging.versions(segmenter)]
+        inputs += [
+            split.format,
+            split.columns,
+            split.first_index,
+            segmenter,
+            tagging.versions(segmenter),
+        ]
     return inputs
 
 

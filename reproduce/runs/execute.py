@@ -173,6 +173,8 @@ def _score(job: Job, folder: Path, check_stop: Callable[[], None], bar: bool) ->
                 meter.advance()
 
             scores = run.scorer(store, split).score(tick=tick)
+        if scores.cut:
+            say(f"{job.label}: {scores.cut:,} questions of {split} were cut to fit its context")
         sets[prepared.digest] = pack_scores(scores, prepared, split, job.for_ensemble)
     return Record(**shared(run.info, Summary), sets=sets)
 

@@ -1,8 +1,9 @@
 """A finished run's folder, and predictions from it."""
 
-from collections.abc import Collection, Iterable, Mapping
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property, partial
+from itertools import islice
 from os import PathLike
 from pathlib import Path
 from typing import Any
@@ -13,13 +14,23 @@ from reproduce.common import digests, json_files
 from reproduce.common.errors import InputError
 from reproduce.common.json_files import Json
 from reproduce.common.progress import Progress, say
+from reproduce.datasets import seen
+from reproduce.datasets.formats import passages
 from reproduce.datasets.options import QuestionSet
 from reproduce.datasets.question import MOST_CHARACTERS, Question
+from reproduce.datasets.text import script
 from reproduce.datasets.text.tokeniser import Tokeniser
-from reproduce.datasets.token_store import Store, in_memory
+from reproduce.datasets.token_store import Ints, Store, in_memory
+from reproduce.readers import unanswerable
 from reproduce.readers.info import ABOUT, HUB, Limits, Origin, RunInfo
 from reproduce.readers.interface import Reader, reader_class
-from reproduce.readers.limits import check_answers, check_blanks, check_language, check_limits
+from reproduce.readers.limits import (
+    check_answers,
+    check_blanks,
+    check_language,
+    check_limits,
+    check_one_blank,
+)
 from reproduce.readers.scoring import Scorer, Scores
 from reproduce.runs.migration import upgraded
 
@@ -31,13 +42,16 @@ class Prediction:
     """The chosen answer, and each option's probability from the likeliest down.
 
     `answer` is None for a question with no blank or nothing to choose from. `id` is the
-    question's, and `correct` is None if the question has no answer.
+    question's. `score` is what it adds to the accuracy, and `correct` says whether that is 1; both
+    are None if the question has no answer. A reader that shares ties lists them as `tied`.
     """
 
     answer: str | None
     scores: Mapping[str, float]
     id: Any = field(default=None, compare=False)
     correct: bool | None = field(default=None, compare=False)
+    score: float | None = field(default=None, compare=False)
+    tied: Sequence[str] | None = None
 
 
 class Run:
@@ -49,10 +63,14 @@ class Run:
         pretrained: str | None = None,
         cache: Path | None = None,
         own: bool = False,
+        reading: Json | None = None,
     ):
-        """An `own` run was made from settings that the user has just given."""
+        """An `own` run was made from settings that the user has just given. `reading` says how to
+        read a file of predictions.
+        """
+        self.name = name_of_run(folder)  # as the user gave it
         self.folder = located(folder)
-        self.info = _without_a_run(self.folder) or read_info(self.folder)
+        self.info = _without_a_run(self.folder, reading or {}) or read_info(self.folder)
         self._pretrained, self._cache, self._own = pretrained, cache, own
 
     @cached_property
@@ -74,51 +92,100 @@ class Run:
     def tokeniser(self) -> Tokeniser:
         return Tokeniser(self.info.tokeniser, trusted=self._own)
 
-    def predict(self, questions: Iterable[Question]) -> list[Prediction]:
-        """One prediction for each question, in order. No answer reaches the reader."""
-        return self.predictions(in_memory(map(self.tokeniser.question, questions)), "the input")
+    def predict(
+        self, questions: Iterable[Question | str], candidates: Sequence[str] | None = None
+    ) -> list[Prediction]:
+        """One prediction for each question, in order. No answer reaches the reader.
+
+        A string is a passage with one blank. `candidates` are for every question.
+        """
+        return self.predictions(self._store(questions, candidates), "the input")
 
     def accuracy(self, questions: Iterable[Question]) -> float:
         """The percentage answered rightly. Unanswerable questions count as wrong."""
-        return self.scores(in_memory(map(self.tokeniser.question, questions)), "the input").accuracy
+        store = self._store(questions)
+        accuracy = self.scores(store, "the input").accuracy
+        known = self.has_seen(store)
+        if known is not None and known.any():
+            say(f"{known.sum():,} of the {len(store):,} questions stand in its training text.")
+        return accuracy
+
+    def has_seen(self, store: Store) -> Ints | None:
+        """For each question, whether it stands in the training text. None if the run cannot say."""
+        hashes = seen.load(self.folder)
+        return None if hashes is None else seen.among(hashes, store)
 
     def predictions(self, store: Store, where: str) -> list[Prediction]:
         scorer = self.scorer(store, where)
-        with Progress("Predicting", len(store)) as meter:
-            scores = scorer.score(tick=meter.advance)
-        questions, predictions = scorer.questions, []
-        for index, values in enumerate(scores.probabilities):
-            words, order = questions.spellings(index), np.argsort(-values, kind="stable")
-            ranked = {words[at]: float(values[at]) for at in order}
-            answer = next(iter(ranked)) if scorer.can_answer(index) and values.any() else None
-            right = answer is not None and bool(order[0] == scores.answers[index])
-            correct = right if store.rows["answer"][index] >= 0 else None
-            predictions.append(Prediction(answer, ranked, store.ids[index], correct))
+        predictions = []
+        for index, outcome in enumerate(self._scored(scorer, "Predicting").outcomes):
+            words = scorer.questions.spellings(index)
+            order = np.argsort(-outcome.probabilities, kind="stable")
+            has_answer = store.rows["answer"][index] >= 0
+            prediction = Prediction(
+                answer=outcome.chosen[0] if outcome.chosen else None,
+                scores={words[at]: float(outcome.probabilities[at]) for at in order},
+                id=store.ids[index],
+                correct=outcome.score == 1 if has_answer else None,
+                score=outcome.score if has_answer else None,
+                tied=outcome.chosen if len(outcome.chosen) > 1 else None,
+            )
+            predictions.append(prediction)
         return predictions
 
     def scores(self, store: Store, where: str) -> Scores:
         if not len(store):
             raise InputError(f"There is no question in {where}.")
         check_blanks(store, where)
-        if (unanswered := np.flatnonzero(store.rows["answer"] < 0)).size:
+        unanswered = np.flatnonzero(store.rows["answer"] < 0)
+        if unanswered.size:
             raise InputError(f"Question {unanswered[0] + 1} of {where} has no answer. Use predict.")
         check_answers(store, where)
-        with Progress("Scoring", len(store)) as meter:
-            scores = self.scorer(store, where).score(tick=meter.advance)
-        if (lost := np.flatnonzero((scores.answers < 0) & (scores.by_question == 0))).size:
-            say(
-                f"{len(lost):,} of {len(store):,} questions count as wrong, such as question "
-                f"{lost[0] + 1}: they have no blank, or their answer is not in their document."
-            )
+        scores = self._scored(self.scorer(store, where), "Scoring")
+        unanswerable.report(store, scores, self.reader.points)
         return scores
 
     def scorer(self, store: Store, where: str, names: Collection[str] = ("scores",)) -> Scorer:
         check_limits(store, self.info.reader, where)
+        if not self._own:  # an official file is taken as it is
+            check_one_blank(store, where)
         reader = self.reader
         check_language(store, reader.language, where)
-        questions = QuestionSet(store, self.info.config["dataset"]["lowercase"])
+        lowercase = self.info.config["dataset"]["lowercase"]
+        questions = QuestionSet(store, lowercase, simplify=self._needs_simplifying(store))
         ask = partial(reader.outputs, questions, names=names)
         return Scorer(questions, ask, reader.shares_ties, reader.points)
+
+    def _store(
+        self, questions: Iterable[Question | str], candidates: Sequence[str] | None = None
+    ) -> Store:
+        if isinstance(questions, Question | str):
+            questions = [questions]
+        return in_memory(self._tokenised(one, candidates) for one in questions)
+
+    def _tokenised(self, question: Question | str, candidates: Sequence[str] | None) -> Question:
+        if isinstance(question, str):
+            try:
+                question = passages.as_question(question, self.tokeniser)
+            except ValueError as error:
+                raise InputError(str(error)) from None
+        if candidates:
+            question = replace(question, candidates=candidates)
+        return self.tokeniser.question(question)
+
+    def _scored(self, scorer: Scorer, label: str) -> Scores:
+        total = len(scorer.questions)
+        with Progress(label, total) as meter:
+            scores = scorer.score(tick=meter.advance)
+        if scores.cut:
+            say(f"{scores.cut:,} of {total:,} questions were cut to fit the model's context.")
+        return scores
+
+    def _needs_simplifying(self, store: Store) -> bool:
+        """Whether the questions are in traditional Chinese, and the reader knows simplified."""
+        if self.reader.language != "zh" or not script.is_traditional("".join(store.commonest)):
+            return False
+        return not script.is_traditional("".join(islice(self.reader.known_words or (), 1000)))
 
 
 def located(folder: Path) -> Path:
@@ -141,7 +208,7 @@ def name_of_run(path: Path) -> str:
     return HUB + "/".join(path.parts[1:]) if on_hub else str(path)
 
 
-def _without_a_run(path: Path) -> RunInfo | None:
+def _without_a_run(path: Path, reading: Json) -> RunInfo | None:
     """For a language model's name or folder, or a file of predictions."""
     name = name_of_run(path)
     if name.startswith(HUB) or ((path / "config.json").is_file() and not (path / ABOUT).exists()):
@@ -151,7 +218,7 @@ def _without_a_run(path: Path) -> RunInfo | None:
     elif path.name == ABOUT or path.suffix == ".keras":
         raise InputError(f"{path} is one file of a run. Name its folder, {path.parent}.")
     else:
-        model = {"kind": "imported"}
+        model = {"kind": "imported", "options": reading}
     return RunInfo(
         method=0,
         config={"model": model, "dataset": {"lowercase": False}},
@@ -167,10 +234,19 @@ def _without_a_run(path: Path) -> RunInfo | None:
     )
 
 
-def load_run(folder: str | PathLike[str], vectors: str | PathLike[str] | None = None) -> Run:
+def load_run(
+    folder: str | PathLike[str],
+    vectors: str | PathLike[str] | None = None,
+    *,
+    encoding: str = "utf-8",
+    columns: Mapping[str, str] | None = None,
+    first_index: int | None = None,
+) -> Run:
     """Open a run folder, a shipped reader, a pretrained language model, or a file of predictions.
     No code from it is run; import a user's own layers beforehand.
 
-    `vectors` is where the run's GloVe file, or its spaCy or BERT folder, is now.
+    `vectors` is where the run's GloVe file, or its spaCy or BERT folder, is now. The other
+    arguments are for a file of predictions, and are as in `read_questions`.
     """
-    return Run(Path(folder), str(vectors) if vectors else None)
+    reading = {"encoding": encoding, "columns": dict(columns or {}), "first_index": first_index}
+    return Run(Path(folder), str(vectors) if vectors else None, reading=reading)

@@ -1,5 +1,6 @@
 """Validation and test questions that the training questions give away."""
 
+import json
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 
@@ -9,6 +10,7 @@ from reproduce.common import writing
 from reproduce.common.errors import InputError
 from reproduce.common.progress import say
 from reproduce.config.schema import Split
+from reproduce.datasets import seen
 from reproduce.datasets.overlap import overlap
 from reproduce.datasets.question import Question
 from reproduce.datasets.token_store import Store, in_memory
@@ -17,12 +19,21 @@ from reproduce.runs.prepared import Prepared
 MOST_REPEATED = 0.05  # share of a user's validation or test questions
 
 
-def repeated(cache: Path, asked: Prepared, train: Prepared) -> int:
-    """How many of the questions the training text gives away. The count is kept in `cache`."""
-    path = cache / "repeated" / f"{asked.digest}-{train.digest}"
+def repeated(cache: Path, asked: Prepared, train: Prepared, start: Path | None) -> int:
+    """How many of the questions are given away by the training text, or by that of `start`, the
+    run of `init_from`. What the training text gives away is kept in `cache`.
+    """
+    path = cache / "repeated" / f"{asked.digest}-{train.digest}.json"
     if not path.exists():
-        writing.write_text(path, str(overlap(asked.open(), train.open())[0].sum()))
-    return int(path.read_text())
+        given_away, _ = overlap(asked.open(), train.open())
+        writing.write_text(path, json.dumps(np.flatnonzero(given_away).tolist()))
+    indices = set(json.loads(path.read_bytes()))
+    earlier = seen.load(start) if start else None
+    if earlier is not None:
+        indices.update(np.flatnonzero(seen.among(earlier, asked.open())).tolist())
+    elif start:
+        say(f"{start} keeps no hashes of its training text, so that is not searched for leaks.")
+    return len(indices)
 
 
 def judge(count: int, total: int, split: Split, name: str) -> None:
@@ -44,7 +55,8 @@ def part_of(store: Store, part: Sequence[float], name: str) -> Iterator[Question
     start, end = (int(share * len(store)) for share in part)
     kept = np.arange(start, end)
     if start < end < len(store):
-        telling = overlap(in_memory(map(store.question, range(end, len(store)))), store)[1]
+        later = in_memory(map(store.question, range(end, len(store))))
+        _, telling = overlap(later, store)
         kept = kept[~telling[kept]]
         if left_out := end - start - len(kept):
             say(f"{name}: left out {left_out:,} training questions that show a held-out answer")

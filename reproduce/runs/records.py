@@ -32,7 +32,7 @@ class Evaluation:
     """One run on one set. Each array has a row for each question."""
 
     scores: Floats  # 1 for a right answer, 0 for a wrong one, or a share of a tie
-    answers: Ints  # the right option, or -1
+    answers: Ints  # the right option, or -1; a row of them if any question has several
     options: Ints  # the likeliest ones, padded with -1
     probabilities: Floats  # of those options
 
@@ -50,17 +50,21 @@ def pack_scores(scores: Scores, prepared: Prepared, split: str, every_option: bo
         kept = max(kept, prepared.most_options)
     options = np.full((prepared.questions, kept), -1)
     probabilities = np.zeros(options.shape)
-    for row, values in enumerate(scores.probabilities):
-        best = np.argsort(-values, kind="stable")[:kept]
+    most_answers = max(len(outcome.right_options) for outcome in scores.outcomes)
+    answers = np.full((prepared.questions, max(1, most_answers)), -1)
+    for row, outcome in enumerate(scores.outcomes):
+        best = np.argsort(-outcome.probabilities, kind="stable")[:kept]
         options[row, : len(best)] = best
-        probabilities[row, : len(best)] = values[best]
+        probabilities[row, : len(best)] = outcome.probabilities[best]
+        answers[row, : len(outcome.right_options)] = outcome.right_options
     return SetScores(
         split=split,
         accuracy=round(scores.accuracy, 3),
         credit=_pack(scores.by_question, "<f4"),
-        answers=_pack(scores.answers, "<i2"),
+        answers=_pack(answers if most_answers > 1 else answers[:, 0], "<i2"),
         options=_pack(options, "<i2"),
         probabilities=_pack(probabilities, "<f2"),
+        cut=scores.cut or None,
     )
 
 

@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Callable, Sequence
+from itertools import pairwise
 
 import numpy as np
 
@@ -14,11 +15,10 @@ Slices = dict[str, Ints]  # a label to its questions
 
 
 def _in_bins(values: Ints, starts: Sequence[int]) -> Slices:
-    ends = [*starts[1:], None]
     labels = [
-        f"{a}+" if b is None else f"{a}" if b == a + 1 else f"{a}–{b - 1}"
-        for a, b in zip(starts, ends, strict=True)
+        str(start) if end == start + 1 else f"{start}–{end - 1}" for start, end in pairwise(starts)
     ]
+    labels.append(f"{starts[-1]}+")
     bins = np.searchsorted(starts, values, "right") - 1
     return {label: np.flatnonzero(bins == at) for at, label in enumerate(labels)}
 

@@ -54,6 +54,8 @@ def _measured(experiment: Experiment, cell: Cell, jobs: list[Job]) -> Cell:
     ran = [first.trainer.describe(experiment.records.read(first.id))]
     if first.settings.dataset.splits[split].sample == scored.questions:
         ran.append(f"on a sample of {scored.questions:,} questions")
+    if cut := experiment.records.read(first.id).sets[scored.digest].cut:
+        ran.append(f"{cut:,} questions cut to fit its context")
     return replace(
         cell,
         status="measured",

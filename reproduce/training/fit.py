@@ -15,9 +15,11 @@ from reproduce.common import backend, gpu
 from reproduce.common.errors import InputError
 from reproduce.common.progress import say
 from reproduce.common.writing import replacing, write_text
+from reproduce.datasets import seen
 from reproduce.datasets.batches import Batcher
 from reproduce.datasets.options import QuestionSet
 from reproduce.datasets.question import BLANK
+from reproduce.datasets.token_store import Ints
 from reproduce.datasets.vectors import read_vectors, table_scale
 from reproduce.datasets.vocabulary import Floats, Vocabulary
 from reproduce.readers.info import Effort, Trained
@@ -66,6 +68,7 @@ def fit(task: Task, helper: Any, scoring_batch: int) -> Trained:
     write_text(task.folder / WORDS, json.dumps(vocabulary.words, ensure_ascii=False))
     with replacing(task.folder / MODEL) as scratch:
         model.save(scratch)
+    _note_what_it_has_seen(task, used)
     weights = hashlib.sha256(b"".join(weight.tobytes() for weight in model.get_weights()))
     return Trained(
         # An earlier release's checkpoint, with no step left to take, names no machine.
@@ -85,6 +88,12 @@ def fit(task: Task, helper: Any, scoring_batch: int) -> Trained:
         ),
         curve=state.curve,
     )
+
+
+def _note_what_it_has_seen(task: Task, used: Ints) -> None:
+    hashes = seen.hashes_of(task.train, used)
+    earlier = seen.load(task.start.folder) if task.start else None
+    seen.save(task.folder, hashes if earlier is None else np.union1d(hashes, earlier))
 
 
 def _words(

@@ -99,7 +99,7 @@ def test_a_tilde_deletes_a_key():
     [
         ["+experiment=grid"],
         ["+hydra.sweeper.params={training.epochs:'1,2',seed:'range(3,5)'}"],
-        ["+hydra.sweeper.params.training.epochs='1,2'", "seed=3,4"],
+        ["+hydra.sweeper.params={training.epochs:'1,2'}", "+hydra.sweeper.params.seed='3,4'"],
     ],
 )
 def test_sweeper_params_in_a_file_or_on_the_command_line(overrides):

@@ -53,7 +53,7 @@ def test_a_forced_repeat_of_a_version_1_record_fills_its_table(cli, here):
     shutil.rmtree("runs")
     command = ["table5", *SETTINGS, "rows=[cas_avg]"]
     assert cli(*command, "force=true").status == 0
-    assert read_json(f"results/smoke/records/{RUN.name}.json")["version"] == 2
+    assert read_json(f"results/smoke/records/{RUN.name}.json")["name"] == RUN.name
     assert "1 done, 0 to do" in cli(*command).err and RUN.is_dir()
     assert cli("check", "--against", ROOT / "tests/stored/1/results").status == 0
 

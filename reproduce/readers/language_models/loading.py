@@ -12,9 +12,9 @@ from reproduce.common import backend
 from reproduce.common.errors import InputError, MissingData
 from reproduce.datasets.question import Question
 from reproduce.readers.language_models import causal, masked
-from reproduce.readers.language_models.pieces import LanguageModel
+from reproduce.readers.language_models.pieces import LanguageModel, Scored
 
-Score = Callable[[Question, Sequence[str]], Sequence[float]]
+Score = Callable[[Question, Sequence[str]], Scored]
 
 
 def load(name: str) -> Score:
@@ -56,7 +56,7 @@ def _multiply_with_onednn(layer: Any) -> None:
     layer.forward = lambda inputs: linear(inputs, weight, layer.bias, "none", [], "")
 
 
-def _kind(config: Any, name: str) -> tuple[Any, Callable[..., Sequence[float]]]:
+def _kind(config: Any, name: str) -> tuple[Any, Callable[..., Scored]]:
     if not getattr(config, "is_encoder_decoder", False):
         decodes = getattr(config, "is_decoder", False)
         if type(config) in transformers.MODEL_FOR_MASKED_LM_MAPPING and not decodes:

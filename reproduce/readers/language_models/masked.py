@@ -1,8 +1,8 @@
 """A masked model fills the blank.
 
 It cannot say how many pieces the blank has: given three masks, it names whichever option has
-three. So in English, a candidate of several pieces is replaced all through the text by a name of
-one piece, and one mask decides. Otherwise an option gets the mean over its own number of masks.
+three. So in English, a name of several pieces is replaced all through the text by a name of one
+piece, and one mask decides. Any other option gets the mean over its own number of masks.
 """
 
 import re
@@ -11,7 +11,7 @@ from collections.abc import Sequence
 from reproduce.common.errors import InputError
 from reproduce.datasets.question import BLANK, Question
 from reproduce.datasets.text.languages import language_of
-from reproduce.readers.language_models.pieces import LanguageModel, around_blank
+from reproduce.readers.language_models.pieces import LanguageModel, Scored, around_blank
 
 # Names that women and men both bear.
 _STAND_INS = (
@@ -20,48 +20,77 @@ _STAND_INS = (
 )
 
 
-def score(model: LanguageModel, question: Question, options: Sequence[str]) -> list[float]:
-    """A document that holds the blank is read alone. Any other is followed by its query."""
-    tokens = [*question.document, *(() if question.document.count(BLANK) == 1 else question.query)]
-    before, fillings, after = around_blank(tokens, options)
+def score(model: LanguageModel, question: Question, options: Sequence[str]) -> Scored:
+    before, fillings, after = around_blank(_text(question), options)
     if question.candidates and language_of(before + after) == "en":
-        before, after, *fillings = _in_one_piece(model, before, after, fillings)
+        before, after, *fillings = _with_stand_ins(model, before, after, fillings)
     left, right, *words = model.pieces([before, after, *fillings])
     words = [word or [model.tokeniser.unk_token_id] for word in words]
-    scores = [0.0] * len(words)
-    for count in sorted({*map(len, words)}):
-        ids, first = _with_masks(model, left, count, right)
+    scores, was_cut = [0.0] * len(words), False
+    for count in sorted({len(word) for word in words}):
+        ids, first, is_whole = _with_masks(model, left, count, right)
+        was_cut |= not is_whole
         logits = model.network(model.tensor([ids])).logits[0, first : first + count]
         logs = logits.log_softmax(dim=-1)
         for at, word in enumerate(words):
             if len(word) == count:
                 scores[at] = float(logs[range(count), word].mean())
-    return scores
+    return Scored(scores, was_cut)
 
 
-def _in_one_piece(model: LanguageModel, before: str, after: str, fillings: list[str]) -> list[str]:
+def _text(question: Question) -> Sequence[str]:
+    """A document that holds the query is read alone. Any other is followed by it."""
+    document, query = question.document, question.query
+    holds_the_query = document.count(BLANK) == 1 and "".join(query) in "".join(document)
+    return document if holds_the_query else [*document, *query]
+
+
+def _with_stand_ins(
+    model: LanguageModel, before: str, after: str, fillings: list[str]
+) -> list[str]:
     """The texts and fillings with stand-ins, or as they are if too few names are free."""
     texts, words = [before, after, *fillings], [filling.strip() for filling in fillings]
-    long = [w for w, pieces in zip(words, model.pieces(fillings), strict=True) if len(pieces) > 1]
-    used = {*re.findall(r"\w+", " ".join(texts).lower())}
-    names = zip(_STAND_INS, model.pieces([f" {name}" for name in _STAND_INS]), strict=True)
-    known = (n for n, ids in names if len(ids) == 1 and ids[0] != model.tokeniser.unk_token_id)
-    stand_ins = dict(zip(long, (name for name in known if name.lower() not in used), strict=False))
-    if not long or len(stand_ins) < len(long):
+    used = set(re.findall(r"\w+", " ".join(texts)))
+    long_names = [
+        word
+        for word, pieces in zip(words, model.pieces(fillings), strict=True)
+        if len(pieces) > 1 and _is_a_name(word, used)
+    ]
+    free = _free_stand_ins(model, {word.lower() for word in used})
+    if not long_names or len(free) < len(long_names):
         return texts
+    stand_ins = dict(zip(long_names, free, strict=False))
     anyone = "|".join(map(re.escape, sorted(words, key=len, reverse=True)))
     mention = re.compile(rf"(?<!\w)(?:{anyone})(?!\w)")
     return [mention.sub(lambda found: stand_ins.get(found[0], found[0]), text) for text in texts]
 
 
+def _is_a_name(word: str, used: set[str]) -> bool:
+    """A word that the text also has in lower case owes its capital to its place."""
+    return word[0].isupper() and word.lower() not in used
+
+
+def _free_stand_ins(model: LanguageModel, used: set[str]) -> list[str]:
+    pieces = model.pieces([f" {name}" for name in _STAND_INS])
+    return [
+        name
+        for name, ids in zip(_STAND_INS, pieces, strict=True)
+        if len(ids) == 1 and ids[0] != model.tokeniser.unk_token_id and name.lower() not in used
+    ]
+
+
 def _with_masks(
     model: LanguageModel, left: list[int], count: int, right: list[int]
-) -> tuple[list[int], int]:
-    """The ids, and the first mask's place. A long text keeps the pieces nearest to its blank."""
+) -> tuple[list[int], int, bool]:
+    """The ids, the first mask's place, and whether all the text is there. A long text keeps the
+    pieces nearest to its blank.
+    """
     (ends,) = model.pieces([""], ends=True)
     room = model.context - len(ends) - count
     if room < 1:
         raise InputError(f"An option is longer than the model's {model.context:,} pieces.")
+    is_whole = len(left) + len(right) <= room
     right = right[: max(room // 2, room - len(left))]
     start = [*ends[:1], *left[max(0, len(left) - room + len(right)) :]]
-    return [*start, *[model.tokeniser.mask_token_id] * count, *right, *ends[1:]], len(start)
+    masks = [model.tokeniser.mask_token_id] * count
+    return [*start, *masks, *right, *ends[1:]], len(start), is_whole

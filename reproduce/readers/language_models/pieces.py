@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, NamedTuple
 
 import torch
 
@@ -10,6 +10,11 @@ from reproduce.datasets.question import BLANK
 from reproduce.datasets.text.detokenise import spaced
 
 _LONGEST = 4096  # pieces, where a model takes more or does not say
+
+
+class Scored(NamedTuple):
+    scores: list[float]  # by option
+    was_cut: bool  # whether the text was longer than the model's context
 
 
 @dataclass(frozen=True)

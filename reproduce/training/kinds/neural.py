@@ -9,6 +9,7 @@ from reproduce.common.errors import InputError
 from reproduce.common.json_files import Json
 from reproduce.config.schema import DataSize
 from reproduce.datasets import spacy_vectors
+from reproduce.datasets.seen import SEEN
 from reproduce.datasets.token_store import Store
 from reproduce.datasets.vectors import vectors_digest
 from reproduce.readers.info import Figures, Record, Trained
@@ -20,7 +21,7 @@ from reproduce.training.trainer import Cost, Pretrained, Task, Trainer, identify
 
 class NeuralTrainer(Trainer):
     learns = True
-    stored_files = (WORDS, MODEL)
+    stored_files = (WORDS, MODEL, SEEN)
     has_probe = True
     reader: ClassVar[type[NeuralReader]] = NeuralReader
 
