@@ -15,7 +15,7 @@ from reproduce.datasets.token_store import Ints
 from reproduce.datasets.vocabulary import Floats, Vocabulary
 
 _ROUND_LENGTH = 16
-_COMMON_WORDS = 500  # never disguised
+_COMMON_WORDS = 500  # that word dropout spares
 
 
 class Batcher:
@@ -53,11 +53,11 @@ class Batcher:
         return self._assemble(indices, examples, [self._keyed(e) for e in examples], mentions)
 
     def for_training(
-        self, indices: Ints, rng: np.random.Generator, disguise: float | None = None
+        self, indices: Ints, rng: np.random.Generator, word_dropout: float | None = None
     ) -> Batch:
         """A batch with `answer`, the right option's index.
 
-        CNN's `@entityN` ids are shuffled for each example. With `disguise`, that share of the
+        CNN's `@entityN` ids are shuffled for each example. With `word_dropout`, that share of the
         batch's less common words is treated as never seen before.
         """
         examples = [self.questions[index] for index in indices]
@@ -71,26 +71,28 @@ class Batcher:
                 right = self.questions.mentions(example, np.array([example.answer]))
                 mentions.append(np.concatenate([right, ~right]))
                 answers.append(0)
-        hidden = None
-        if disguise:
-            hidden = rng.random(len(self._spellings), np.float32) < disguise
-            hidden[: FIRST_WORD_ROW + _COMMON_WORDS] = False
-        keyed = [self._keyed(example, rng, hidden) for example in examples]
+        dropped = None
+        if word_dropout:
+            dropped = rng.random(len(self._spellings), np.float32) < word_dropout
+            dropped[: FIRST_WORD_ROW + _COMMON_WORDS] = False
+        keyed = [self._keyed(example, rng, dropped) for example in examples]
         batch = self._assemble(indices, examples, keyed, mentions, rng)
         return batch | {"answer": np.array(answers, np.int32)}
 
     def _keyed(
-        self, example: Example, rng: np.random.Generator | None = None, hidden: Ints | None = None
+        self, example: Example, rng: np.random.Generator | None = None, dropped: Ints | None = None
     ) -> Ints:
         """The keys of the document's tokens, then the query's."""
         keys = self._keys[np.concatenate([example.document, example.query])]
-        if rng is not None and len(self._entities):
+        if rng is not None and len(self._entities):  # shuffle CNN's entities
             found = np.searchsorted(self._entities, keys).clip(max=len(self._entities) - 1)
             shuffled = rng.permutation(self._entities)[found]
             keys = np.where(self._entities[found] == keys, shuffled, keys)
-        if hidden is not None:
-            keys = keys + hidden[keys] * len(self._spellings)
-        if self._vocabulary.closed and (unknown := keys >= self._size).any():
+        if dropped is not None:
+            # A dropped word's key moves past those of all words, and gets a fresh vector.
+            keys = keys + dropped[keys] * len(self._spellings)
+        unknown = keys >= self._size
+        if self._vocabulary.closed and unknown.any():  # number them by first appearance
             _, first, which = np.unique(keys[unknown], return_index=True, return_inverse=True)
             appearance = first.argsort().argsort()
             keys[unknown] = FIRST_UNKNOWN_ROW + appearance[which] % UNKNOWN_SYMBOLS
@@ -136,7 +138,9 @@ def in_few_shapes(batch: Batch) -> Batch:
 
     def padded(name: str) -> Array:
         axes = zip(features.named(name).axes, batch[name].shape, strict=True)
-        more = [-size % _ROUND_LENGTH * (axis in ("document", "query")) for axis, size in axes]
+        more = [
+            -size % _ROUND_LENGTH if axis in ("document", "query") else 0 for axis, size in axes
+        ]
         return np.pad(batch[name], [(0, size) for size in more])
 
     return batch | {name: padded(name) for name in batch if name != "answer"}

@@ -48,10 +48,12 @@ def read(folder: Path, wanted: Iterable[str], width: int) -> dict[str, Floats]:
         raise InputError(f"{folder.name} has {has}, and model.embedding.size is {width}.")
     found = {}
     for word in wanted:
-        rows = (table.find(key=form) for form in (word, word.lower(), word.capitalize()))
-        row = next((row for row in rows if row >= 0), None)
-        if row is not None and table.data[row].any():
-            found[word] = table.data[row].copy()
+        for form in (word, word.lower(), word.capitalize()):
+            row = table.find(key=form)
+            if row >= 0:
+                if table.data[row].any():
+                    found[word] = table.data[row].copy()
+                break
     return found
 
 

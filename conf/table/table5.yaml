@@ -53,7 +53,9 @@ notes:
   - >-
     Equation 7 cannot give the paper's figures as printed. By default we merge the attentions and
     divide by their total, which makes sum the same model as avg: the two rows share their runs.
-  - The filtered baseline takes the most frequent word of two or more characters that is not in the query.
+  - >-
+    The filtered baseline takes the most frequent word of two or more characters that is not in
+    the query.
 profiles:
   rebuilt:
     notes:

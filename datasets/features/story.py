@@ -55,7 +55,10 @@ def ranked_names(words: Sequence[str], is_person: Array) -> Array:
             people.add(word)
         named = person and (named or is_name)
     ranks: dict[str, int] = {}
-    return np.array([ranks.setdefault(w, len(ranks) + 1) if w in people else 0 for w in words])
+    for word in words:
+        if word in people and word not in ranks:
+            ranks[word] = len(ranks) + 1
+    return np.array([ranks.get(word, 0) for word in words])
 
 
 def quotations(words: Sequence[str]) -> Iterator[range]:
@@ -82,7 +85,8 @@ def speech(words: Sequence[str], names: Array) -> tuple[Array, Array]:
     for span in spans:
         finished = words[span.stop - 2] == "."
         nearest = who[: span.start][::-1] if finished else who[span.stop : span.stop + _NEAR]
-        speaker[span] = next(iter(nearest[nearest > 0]), 0)
+        speakers = nearest[nearest > 0]
+        speaker[span] = speakers[0] if len(speakers) else 0
     return quotation, speaker
 
 
@@ -114,19 +118,28 @@ def cues(story: Story) -> Array:
     it is among the last three, in the last sentence, the previous name again, and the next one.
     """
     _, ids, counts = np.unique(story.words, return_inverse=True, return_counts=True)
-    found, padded = np.zeros((len(ids), 6)), np.pad(ids, _ADJACENT, constant_values=-1)
-    found[:, 0] = counts[ids] / len(ids) * story.tags[:, CONTENT]
+    share = counts[ids] / len(ids) * story.tags[:, CONTENT]
+    named = np.flatnonzero(story.names)
+    repeats = story.names[named[1:]] == story.names[named[:-1]]
+    recent, in_last_sentence, as_previous, as_next = np.zeros((4, len(ids)))
+    recent[named[-3:]] = 1
+    in_last_sentence[named] = story.sentences[named] == story.sentences[-1]
+    as_previous[named[1:]] = repeats
+    as_next[named[:-1]] = repeats
+    likeness = _likeness_to_blank(ids, story.blank)
+    return np.column_stack([share, likeness, recent, in_last_sentence, as_previous, as_next])
+
+
+def _likeness_to_blank(ids: Array, blank: int) -> Array:
+    """A half for each neighbour in a row that a token shares with the blank, on its better side."""
+    padded = np.pad(ids, _ADJACENT, constant_values=-1)
+    likeness = np.zeros(len(ids))
     for side in (-1, 1):
         beside = [padded[_ADJACENT + side * far :][: len(ids)] for far in range(1, _ADJACENT + 1)]
-        same = [(row == row[story.blank]) & (row >= 0) for row in beside]
-        found[:, 1] = np.maximum(found[:, 1], 0.5 * np.cumprod(same, axis=0).sum(axis=0))
-    found[story.blank, 1] = 0
-    at = np.flatnonzero(story.names)
-    again = story.names[at[1:]] == story.names[at[:-1]]
-    found[at[-3:], 2] = 1
-    found[at, 3] = story.sentences[at] == story.sentences[-1]
-    found[at[1:], 4], found[at[:-1], 5] = again, again
-    return found
+        same = [(row == row[blank]) & (row >= 0) for row in beside]
+        likeness = np.maximum(likeness, 0.5 * np.cumprod(same, axis=0).sum(axis=0))
+    likeness[blank] = 0
+    return likeness
 
 
 @feature("questions", _PREDICTIONS, dtype="int32")

@@ -98,8 +98,9 @@ class _File:
         text = values.phrase(key, texts[0])
         if not blank_in(text):
             lacking = "query" if field == "document" else "document"
+            missing = f"'{lacking}' is" if key == field else "the keys 'document' and 'query' are"
             raise ValueError(
-                f"'{lacking}' is missing; there is {quoted(list(row))}, and '{key}' has no blank. "
+                f"{missing} missing; there is {quoted(list(row))}, and '{key}' has no blank. "
                 f"Map yours with --column {lacking}=NAME, or add --format lambada if the last "
                 f"word of '{key}' is the answer."
             )

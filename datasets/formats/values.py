@@ -37,6 +37,8 @@ def strings(key: str, value: Any) -> str | list[str]:
     """As `text`, but a list may hold numbers, or be wrapped in another as in ChID."""
     if isinstance(value, list) and len(value) == 1 and isinstance(value[0], list):
         value = value[0]
+    if isinstance(value, str) and value[:1] == "[" and _PRINTED_LIST.fullmatch(value[1:-1]):
+        value = value[1:-1]
     if isinstance(value, str) and _PRINTED_NUMBERS.fullmatch(value.strip()):
         return re.findall(_NUMBER, value)
     if isinstance(value, list):

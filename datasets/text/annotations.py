@@ -16,6 +16,7 @@ from typing import Any
 
 import numpy as np
 
+from reproduce.common.digests import source_digest
 from reproduce.datasets.text import tagging, treebank
 from reproduce.datasets.token_store import Ints
 
@@ -29,7 +30,12 @@ class Annotator:
     def __init__(self, model: str, cache_dir: Path | None) -> None:
         self._model, self._lock, file = model, threading.Lock(), ":memory:"
         if cache_dir:
-            name = hashlib.sha256(json.dumps([model, tagging.versions(model)]).encode()).hexdigest()
+            made_by = [
+                model,
+                tagging.versions(model),
+                source_digest("datasets/text/annotations.py"),
+            ]
+            name = hashlib.sha256(json.dumps(made_by).encode()).hexdigest()
             (cache_dir / "tagged").mkdir(parents=True, exist_ok=True)
             file = str(cache_dir / "tagged" / f"{name[:16]}.sqlite")
         self._kept = sqlite3.connect(file, _WAIT, check_same_thread=False)
@@ -41,15 +47,16 @@ class Annotator:
         sentences = [sentence for text in cut for sentence in text]
         hashes = [hashlib.sha256("\n".join(one).encode()).digest()[:12] for one in sentences]
         with self._lock:
-            found = {key: self._stored(key) for key in set(hashes)}
-            new = {key: one for key, one in zip(hashes, sentences, strict=True) if not found[key]}
+            tags = {key: self._stored(key) for key in set(hashes)}
+            new = {key: one for key, one in zip(hashes, sentences, strict=True) if not tags[key]}
             if new:
-                found |= (made := dict(zip(new, self._tagged(new.values()), strict=True)))
+                made = dict(zip(new, self._tagged(new.values()), strict=True))
+                tags.update(made)
                 with self._kept:
                     self._kept.executemany("INSERT OR IGNORE INTO tags VALUES (?, ?)", made.items())
-        rows = (found[key] for key in hashes)
-        joined = (b"".join(islice(rows, len(text))) for text in cut)
-        return [np.frombuffer(text, "<i4").reshape(-1, len(COLUMNS)) for text in joined]
+        by_sentence = (tags[key] for key in hashes)
+        by_text = (b"".join(islice(by_sentence, len(text))) for text in cut)
+        return [np.frombuffer(text, "<i4").reshape(-1, len(COLUMNS)) for text in by_text]
 
     def _stored(self, key: bytes) -> bytes:
         row = self._kept.execute("SELECT tags FROM tags WHERE hash = ?", (key,)).fetchone()

@@ -17,13 +17,13 @@ GLUED = re.compile(
         {_OPENING}{_WORD}[.'’*_]*(?:[,;:!?…”")]|\.\.\.|\.['’]){_CLOSING}
       | [“"‘(]{_OPENING}{_WORD}{_CLOSING}
       | (?P<mark>['*_])(?P=mark)?(?!n'){_WORD}(?P=mark){_CLOSING}
-      | {_OPENING}{_WORD}(?:(?:[—–]|--)(?:{_WORD})?)+{_CLOSING}
+      | {_OPENING}{_WORD}(?:[—–](?:{_WORD})?)+{_CLOSING}
     )(?!\S)""",
     re.VERBOSE,
 )
 # What a tokeniser may leave, as in an abbreviation, but which is far more often typed.
 _LIKELY_GLUED = re.compile(
-    r"""\w\w['’](?:s|t|re|ve|ll|d)\b | I['’]\w | \w\ws['’](?!\S)
+    r"""\w\w['’](?:s|t|re|ve|ll|d)\b | I['’]\w | \w\ws['’](?!\S) | \w\w--\w\w
     | \w\w(?<!\bMr)(?<!\bMrs)(?<!\bDr)(?<!\bSt)(?<!\betc)\.(?!\S)""",
     re.VERBOSE,
 )

@@ -9,6 +9,7 @@ from dataclasses import dataclass
 from itertools import groupby
 from operator import attrgetter
 from pathlib import Path
+from typing import IO
 
 import numpy as np
 
@@ -33,25 +34,12 @@ def write(passages: Iterable[Passage], paths: Mapping[str, Path], share: float) 
     """No file is touched until every passage is made, and none at all if there is no question."""
     counts = Counts(Counter(), Counter())
     with tempfile.TemporaryFile() as spool, ExitStack() as stack:
-        phrases, sizes, seen = [], [], set()
-        for _, group in groupby(track(passages, "Passages"), attrgetter("document")):
-            own, fresh = [], 0
-            for passage in group:
-                own.append(passage.phrases)
-                counts.duplicates += passage.key in seen
-                if passage.key not in seen:
-                    seen.add(passage.key)
-                    pickle.dump(passage, spool)
-                    fresh += 1
-            if fresh:
-                phrases.append(np.unique(np.concatenate(own)))
-                sizes.append(fresh)
+        phrases, sizes = _spooled(passages, spool, counts)
         if not sizes:
             return counts
         splits = list(_dealt(_groups(phrases), share))
-        trained = np.unique(
-            np.concatenate([p for p, s in zip(phrases, splits, strict=True) if s == "train"])
-        )
+        of_training = [own for own, split in zip(phrases, splits, strict=True) if split == "train"]
+        trained = np.unique(np.concatenate(of_training))
         scratch = {name: stack.enter_context(writing.replacing(p)) for name, p in paths.items()}
         out = {n: stack.enter_context(p.open("w", encoding="utf-8")) for n, p in scratch.items()}
         spool.seek(0)
@@ -66,6 +54,27 @@ def write(passages: Iterable[Passage], paths: Mapping[str, Path], share: float) 
     for name in paths.keys() - counts.questions.keys():
         paths[name].unlink()
     return counts
+
+
+def _spooled(
+    passages: Iterable[Passage], spool: IO[bytes], counts: Counts
+) -> tuple[list[Ints], list[int]]:
+    """Write each passage once. Returns each document's phrases, and its number of passages."""
+    phrases, sizes, seen = [], [], set()
+    for _, of_document in groupby(track(passages, "Passages"), attrgetter("document")):
+        own_phrases, written = [], 0
+        for passage in of_document:
+            own_phrases.append(passage.phrases)
+            if passage.key in seen:
+                counts.duplicates += 1
+                continue
+            seen.add(passage.key)
+            pickle.dump(passage, spool)
+            written += 1
+        if written:
+            phrases.append(np.unique(np.concatenate(own_phrases)))
+            sizes.append(written)
+    return phrases, sizes
 
 
 def _share_in(phrases: Ints, ordered: Ints) -> float:

@@ -1,17 +1,19 @@
 """`benchmark`: whole steps of each reader, against its peers and the floor."""
 
 import json
+import runpy
 from argparse import Namespace
 from collections.abc import Iterator, Sequence
 from importlib.util import find_spec
+from pathlib import Path
 
 import numpy as np
 from tabulate import tabulate
 
-from reproduce.benchmark import contest, floor, large_inputs, plain, product, workload
+from reproduce.benchmark import contest, floor, plain, product, workload
 from reproduce.benchmark.workload import Workload
 from reproduce.cli.overrides import composing
-from reproduce.common.errors import unknown
+from reproduce.common.errors import InputError, unknown
 from reproduce.common.json_files import Json
 from reproduce.common.progress import say
 from reproduce.config.overrides import key_of
@@ -25,7 +27,7 @@ _LONGER = 10
 
 def run(options: Namespace) -> int:
     if options.large:
-        measured = large_inputs.measure(options.large)
+        measured = _on_large_input(options.large)
         print(json.dumps(measured, indent=1) if options.json else tabulate(measured, "keys"))
         return 0
     composer, overrides = composing(options)
@@ -33,8 +35,9 @@ def run(options: Namespace) -> int:
     shared = composer.settings([o for o in overrides if not key_of(o).startswith("model.")])
     chosen = [shared.model.name] if "model" in map(key_of, overrides) else shared.rows
     readers = ["as_reader" if name == "as" else name for name in chosen or plain.READERS]
-    for name in set(readers) - set(plain.READERS):
-        raise unknown("reader to time", name, plain.READERS)
+    for name in readers:
+        if name not in plain.READERS:
+            raise unknown("reader to time", name, plain.READERS)
     data = Data()
     loads = [
         workload.make(composer.settings([*overrides, f"model={name}"]), data, options.rounds)
@@ -54,6 +57,13 @@ def run(options: Namespace) -> int:
     }
     print(json.dumps(found, indent=1) if options.json else _text(found))
     return 0
+
+
+def _on_large_input(name: str) -> list[Json]:
+    script = Path(__file__).resolve().parents[2] / "benchmarks" / "large_inputs.py"
+    if not script.is_file():
+        raise InputError("--large is not in the wheel. Run it in a clone of the project.")
+    return list(runpy.run_path(str(script))["measure"](name))
 
 
 def _spread(values: Sequence[float]) -> Json:
@@ -130,4 +140,6 @@ def _text(found: Json) -> str:
         "Seconds a step: median [least, most]. Speedup is over the faster peer, in float32.",
         tabulate(rows, "keys", disable_numparse=True),
     ]
-    return "\n".join([*lines, *(["", tabulate(found["scaling"], "keys")] * bool(found["scaling"]))])
+    if found["scaling"]:
+        lines += ["", tabulate(found["scaling"], "keys")]
+    return "\n".join(lines)

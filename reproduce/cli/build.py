@@ -31,8 +31,9 @@ def run(options: Namespace) -> int:
     recipe, folder = _recipe(options, language), options.output
     paths = {name: folder / f"{name}.{recipe.format}" for name in splits.SPLITS}
     outputs = [folder / BUILD_NOTE, *paths.values()]
-    for taken in filter(os.path.lexists, () if options.force else outputs):
-        raise InputError(f"{taken} exists. Name another folder with -o, or add --force.")
+    taken = [path for path in outputs if os.path.lexists(path)]
+    if taken and not options.force:
+        raise InputError(f"{taken[0]} exists. Name another folder with -o, or add --force.")
     writing.require_writable(folder.absolute())
     writing.discard_scratch(folder, "|".join(re.escape(path.name) for path in outputs))
     stream = (
@@ -44,7 +45,7 @@ def run(options: Namespace) -> int:
     counts = splits.write(chain.from_iterable(made), paths, options.held_out)
     if not counts.questions:
         raise InputError(f"The text gives no question. Each needs {_NEEDS[language]}.")
-    segmenter = recipe.segmenter or recipe.model if language == "zh" else None
+    segmenter = (recipe.segmenter or recipe.model) if language == "zh" else None
     names = {name: paths[name].name for name in counts.questions}
     note = Note(language, segmenter, names, recipe.seed, **vars(counts))
     json_files.write(folder / BUILD_NOTE, "build", note)
@@ -58,7 +59,8 @@ def _recipe(options: Namespace, language: str) -> Recipe:
     form = options.format or _FORMATS[language][0]
     if form not in _FORMATS[language]:
         raise InputError(f"For '{language}', --format is {' or '.join(_FORMATS[language])}.")
-    if options.segmenter if language == "en" else options.kind:
+    of_other_language = options.segmenter if language == "en" else options.kind
+    if of_other_language:
         raise InputError(
             f"--segmenter is for Chinese and --kind for English; this is '{language}'."
         )

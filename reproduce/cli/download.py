@@ -5,7 +5,7 @@ from pathlib import Path
 
 from reproduce.cli.overrides import composing
 from reproduce.common.errors import MissingData, unknown
-from reproduce.config.overrides import key_of
+from reproduce.config.overrides import has_key
 from reproduce.config.schema import Place, Settings
 from reproduce.datasets import download, spacy_vectors
 
@@ -13,40 +13,40 @@ from reproduce.datasets import download, spacy_vectors
 def run(options: Namespace) -> int:
     """With `dataset=` or `datasets=[...]`, those alone, and the vectors of any `model=`."""
     composer, overrides = composing(options)
-    shared, valid = composer.settings(overrides), set(composer.options("dataset")) - {"files"}
-    named = shared.datasets or (
-        [shared.dataset.name] if "dataset" in map(key_of, overrides) else []
-    )
-    for name in set(named) - valid:
-        raise unknown("dataset", name, valid)
-    everything = ["pd"] if shared.profile_name == "demo" else sorted(valid)
+    shared = composer.settings(overrides)
+    every = [name for name in composer.options("dataset") if name != "files"]
+    named = shared.datasets or ([shared.dataset.name] if has_key(overrides, "dataset") else [])
+    for name in named:
+        if name not in every:
+            raise unknown("dataset", name, every)
     sources: dict[str, None] = {}
     models: dict[str, None] = {}
-    for name in named or everything:
+    for name in named or (["pd"] if shared.profile_name == "demo" else every):
         settings = composer.settings([*overrides, f"dataset={name}"])
-        places: list[Place] = (
-            [] if settings.dataset.generated else [*settings.dataset.splits.values()]
-        )
         vectors = [settings.model.embedding.vectors]
         if not named and settings.dataset.language == "en":
             vectors += settings.glove.values()
+        places: list[Place] = (
+            [] if settings.dataset.generated else [*settings.dataset.splits.values()]
+        )
         places += [place for place in vectors if not place.spacy]
         sources |= dict.fromkeys(place.source for place in places if place.source)
         models |= dict.fromkeys(place.spacy for place in vectors if place.spacy)
+    if not named and shared.profile_name == "rebuilt":
+        sources["cmrc2019"] = None  # for two rows of Table 5
+
     failed = False
-    # A set that needs a licence is a failure only if it was asked for by name.
-    wanted = [(name, _installed, True) for name in models]
-    wanted += [(name, _obtain, bool(named or shared.sources[name].urls)) for name in sources]
-    for name, obtain, needed in wanted:
+    for name in (*models, *sources):
         try:
-            print(f"{name}: {obtain(name, shared)}")
+            print(f"{name}: {_installed(name) if name in models else _obtain(name, shared)}")
         except MissingData as error:
             print(f"{name}: missing. {error}")
-            failed = failed or needed
-    return int(failed and not shared.dry_run)
+            # A set that needs a licence is a failure only if it was asked for by name.
+            failed |= bool(name in models or named or shared.sources[name].urls)
+    return 1 if failed and not shared.dry_run else 0
 
 
-def _installed(name: str, settings: Settings) -> str:
+def _installed(name: str) -> str:
     return f"installed in {spacy_vectors.installed(name)}"
 
 

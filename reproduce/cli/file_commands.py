@@ -18,13 +18,18 @@ from reproduce.datasets.text.tokeniser import Tokeniser
 def inspect(options: Namespace) -> int:
     reading = reading_of(options, Tokeniser())
     built = built_files(options.file)
-    with on_disk(options.file) as path:
-        found = {name: inspect_file(one, reading) for name, one in (built or {"": path}).items()}
+    if built:
+        found = {name: inspect_file(path, reading) for name, path in built.items()}
+        blocks = [{"file": built[name], **facts} for name, facts in found.items()]
+    else:
+        with on_disk(options.file) as path:
+            found = inspect_file(path, reading)
+        blocks = [found]
     if options.json:
-        print(json.dumps(found if built else found[""]))
+        print(json.dumps(found))
         return 0
-    for name, facts in found.items():
-        for key, value in (({"file": built[name]} if built else {}) | facts).items():
+    for facts in blocks:
+        for key, value in facts.items():
             if isinstance(value, dict):
                 value = "min {min}, mean {mean}, max {max}".format(**value)
             print(f"{key:<32}{'none' if value is None else value}")

@@ -89,24 +89,29 @@ def is_folder(path: Path) -> bool:
 
 
 def _file_in(archive: Path, member: str) -> str | None:
-    shown = (name for name, _ in members(archive) if name == member or _is_a("", name))
+    """The file that `member` stands for. None if it is a folder, or is not there."""
+    visible = (name for name, _ in members(archive) if name == member or _is_a("", name))
     if not member:
-        first = list(islice(shown, 2))
-        return first[0] if len(first) == 1 else None
-    found = next((name for name in shown if f"{name}/".startswith(f"{member}/")), None)
-    return member if found == member else None
+        first_two = list(islice(visible, 2))
+        return first_two[0] if len(first_two) == 1 else None
+    for name in visible:
+        if name == member:
+            return member
+        if name.startswith(f"{member}/"):
+            break
+    return None
 
 
 @contextmanager
 def open_binary(path: Path) -> Iterator[IO[bytes]]:
     outer, member = split_archive(path)
+    if member is None and path.suffix.lower() in COMPRESSED:
+        with COMPRESSED[path.suffix.lower()](path) as stream, _intact(path, OSError):
+            yield stream
+        return
     if member is None:
-        opener = COMPRESSED.get(path.suffix.lower())
-        with (
-            opener(path) if opener else path.open("rb") as plain,
-            _intact(path, *[OSError] * bool(opener)),
-        ):
-            yield plain
+        with path.open("rb") as stream:
+            yield stream
         return
     wanted = member or _file_in(outer, "")
     with _intact(outer):
@@ -118,13 +123,15 @@ def open_binary(path: Path) -> Iterator[IO[bytes]]:
 
 
 def read_whole(path: Path, stream: IO[bytes]) -> bytes:
-    blocks = list(islice(iter(lambda: stream.read(1_000_000), b""), LARGEST_WHOLE // 1_000_000 + 1))
-    if sum(map(len, blocks)) > LARGEST_WHOLE:
-        raise InputError(
-            f"{path} is over {LARGEST_WHOLE // 1_000_000} MB, the limit for a file that is read "
-            "whole. Split it, or save questions as JSON Lines."
-        )
-    return b"".join(blocks)
+    content = bytearray()
+    while block := stream.read(1_000_000):
+        content += block
+        if len(content) > LARGEST_WHOLE:
+            raise InputError(
+                f"{path} is over {LARGEST_WHOLE // 1_000_000} MB, the limit for a file that is "
+                "read whole. Split it, or save questions as JSON Lines."
+            )
+    return bytes(content)
 
 
 def walk(folder: Path, suffix: str) -> Iterator[tuple[Path, bytes]]:
@@ -142,7 +149,8 @@ def walk(folder: Path, suffix: str) -> Iterator[tuple[Path, bytes]]:
         spans = {}
         for name, stream in members(outer):
             if name.startswith(prefix) and _is_a(suffix, name):
-                spans[name] = spool.tell(), spool.write(read_whole(outer / name, stream))
+                start = spool.tell()
+                spans[name] = start, spool.write(read_whole(outer / name, stream))
         for name in sorted(spans):
             start, size = spans[name]
             spool.seek(start)

@@ -48,6 +48,8 @@ def import_quietly(backend: str | None = None) -> str:
     if "keras" in sys.modules and not backend:
         return str(sys.modules["keras"].backend.backend())
     os.environ.setdefault("TF_CPP_MIN_LOG_LEVEL", "3")
+    # TensorFlow would take all of a GPU's memory, and leave none for the runs that we start.
+    os.environ.setdefault("TF_FORCE_GPU_ALLOW_GROWTH", "true")
     name = os.environ["KERAS_BACKEND"] = backend or os.environ.get("KERAS_BACKEND", "tensorflow")
     if name not in ("tensorflow", "torch"):
         raise InputError(f"KERAS_BACKEND is '{name}'. The readers run on tensorflow or torch.")
@@ -92,8 +94,6 @@ def take_process(threads: int | None = None, precision: str | None = None) -> No
 
         tf.config.threading.set_intra_op_parallelism_threads(_threads(threads))
         tf.config.threading.set_inter_op_parallelism_threads(cores())
-        for gpu in tf.config.list_physical_devices("GPU"):
-            tf.config.experimental.set_memory_growth(gpu, True)
 
 
 def use_precision(wanted: str | None) -> str:

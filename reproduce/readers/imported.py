@@ -79,8 +79,15 @@ class _Predictions:
         """An `answer` beside them may be the right one. It counts only if it is always the first
         of the highest, as in the output of `predict`, where it says how a tie was settled.
         """
-        best = self._each(lambda row, at: best_of(key, row.get(key), self._candidates[at]))
-        if "answer" in self._keys:
+        has_both = any({key, "answer"} <= row.fields.keys() for row in self._rows)
+
+        def highest(row: dict[str, object], at: int) -> list[str]:
+            if "answer" in row and not has_both:
+                return answers_in("answer", row["answer"])
+            return best_of(key, row.get(key), self._candidates[at])
+
+        best = self._each(highest)
+        if has_both:
             answers = self._answers_under("answer")
             if all(own in ([], top[:1]) for own, top in zip(answers, best, strict=True)):
                 tied = self._answers_under("tied")

@@ -56,15 +56,11 @@ def _admit(entry: Json, path: Path) -> None:
     registered = keras.saving.get_custom_objects().get(entry.get("registered_name"))
     if isinstance(registered, type) and name == registered.__name__:
         return
-    stock = module in _MODULES or str(module).startswith(
-        ("keras.src.ops.", "keras.src.activations.")
-    )
-    plain = (
-        name[:1].isupper()
-        and name not in _WRAPPERS
-        and entry.get("registered_name") in (None, name)
-    )
-    if not (stock and plain) and (module, name) not in _STRUCTURE:
+    is_operation = str(module).startswith(("keras.src.ops.", "keras.src.activations."))
+    is_keras = module in _MODULES or is_operation
+    is_plain_class = name[:1].isupper() and name not in _WRAPPERS
+    goes_by_its_name = entry.get("registered_name") in (None, name)
+    if not (is_keras and is_plain_class and goes_by_its_name) and (module, name) not in _STRUCTURE:
         raise InputError(
             f"{path} uses the class {name} from '{module}', which is not one of this project's. "
             f"If you trust it, register it with Keras and pass --import {module}."

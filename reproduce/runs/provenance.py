@@ -2,6 +2,7 @@
 
 import platform
 import subprocess
+from contextlib import suppress
 from datetime import UTC, datetime
 from importlib import metadata
 from pathlib import Path
@@ -29,8 +30,11 @@ def commit() -> str | None:
 
 
 def versions() -> dict[str, str]:
-    found = {name: one.version for name in _PACKAGES for one in metadata.distributions(name=name)}
-    return {"python": platform.python_version(), **found}
+    found = {"python": platform.python_version()}
+    for name in _PACKAGES:
+        with suppress(metadata.PackageNotFoundError):
+            found[name] = metadata.version(name)
+    return found
 
 
 def origin(command: str) -> Origin:

@@ -130,7 +130,7 @@ def _in_words(difference: str) -> str:
     if not (found := _SETTING.fullmatch(difference)):
         return difference
     key, *values = found.groups()
-    is_switch = bool({"True", "False"} & {*values})
+    is_switch = "True" in values or "False" in values
     ours, theirs = ("off" if is_switch and v == "None" else _VALUES.get(v, v) for v in values)
     if key.endswith("._target_"):
         ours, theirs = (name.rpartition(".")[2] for name in values)

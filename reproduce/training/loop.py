@@ -103,7 +103,7 @@ class Loop:
         asked_at = time.monotonic()
         parts = next(batches)
         state.waiting_seconds += time.monotonic() - asked_at
-        loss = self._update(parts, self._schedule.rate(state.step, state.curve))
+        loss = self._update(parts, self._schedule.learning_rate(state.step, state.curve))
         if not math.isfinite(loss):
             raise FloatingPointError(f"the loss is NaN at step {state.step + 1}")
         state.step += 1
@@ -115,7 +115,7 @@ class Loop:
 
     def _validation(self, callbacks: Callbacks) -> None:
         task, state = self._task, self._state
-        last_rate = self._schedule.rate(state.step - 1, state.curve)
+        last_rate = self._schedule.learning_rate(state.step - 1, state.curve)
         accuracy, loss = self._validate().accuracy, float(np.mean(state.losses))
         seconds = time.monotonic() - self._began_at
         point = Point(state.step, round(loss, 4), round(accuracy, 3), round(seconds, 1))

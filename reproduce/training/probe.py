@@ -146,7 +146,7 @@ def _schedule(settings: Settings, train: Store) -> Figures:
     steps = np.linspace(0, schedule.round_steps - 1, 8).astype(int).tolist()
     first_batch = training_batches(train, chosen, training.batch_size, seed=0, epoch=0)[0]
     return {
-        "learning rates": [schedule.rate(step, _ONE_PLATEAU) for step in steps],
+        "learning rates": [schedule.learning_rate(step, _ONE_PLATEAU) for step in steps],
         "steps": [float(schedule.steps)],
         "first batch": [float(first_batch.sum() % 101)],
     }

@@ -57,7 +57,7 @@ class Schedule:
         validated_over = min(self.per_epoch, self.round_steps)
         self._interval = math.ceil(validated_over / settings.validations_per_epoch)
 
-    def rate(self, step: int, curve: Sequence[Point] = ()) -> float:
+    def learning_rate(self, step: int, curve: Sequence[Point] = ()) -> float:
         """The learning rate after `step` finished steps."""
         settings, now = self._settings, self._round(curve)
         done = step - now.start

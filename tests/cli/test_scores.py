@@ -5,7 +5,7 @@ from dataclasses import replace
 
 import pytest
 
-from reproduce import Question
+from reproduce import Question, train
 from tests.helpers import cells, made_up, run_of, write, write_questions
 
 QUESTIONS = [replace(q, id=f"q{at}") for at, q in enumerate(made_up(40, candidates=True))]
@@ -50,7 +50,7 @@ def test_predictions_are_matched_by_order_or_by_id(row, cli):
         assert found["interval"] == pytest.approx([75 - 13.4, 75 + 13.4], abs=2)  # the binomial's
 
 
-def test_an_answer_outside_the_options_earns_credit_only_if_it_is_right(cli):
+def test_an_answer_outside_the_options_scores_only_if_it_is_right(cli):
     write_questions("q", [Question(["a", "b"], ["XXXXX"], answer) for answer in "aazz"])
     rows = [{"answer": "z"}, {"answer": None}, {"answer": "z"}, {"scores": {"a": 1, "y": 2}}]
     assert cli("evaluate", predictions("p", rows), "q").out == "25.00% of 4 questions\n"
@@ -65,7 +65,7 @@ def test_an_answer_outside_the_options_earns_credit_only_if_it_is_right(cli):
             "line 1: the id 'q99' is no question's",
         ),
         (lambda rows: [rows[1], *rows[1:]], "line 2: the id 'q1' stands twice"),
-        (lambda rows: [{"id": "q0", "answer": 2}, *rows[1:]], "must be the chosen word"),
+        (lambda rows: [{"id": "q0", "answer": True}, *rows[1:]], "must be the chosen word"),
         (lambda rows: [{"id": "q0", "scores": [1]}, *rows[1:]], "1 scores for"),
         (lambda rows: [row | {"query": "a"} for row in rows], "expected 'prediction' or 'scores'"),
     ],
@@ -134,3 +134,15 @@ def test_list_shows_ones_own_runs(smoke, cli):
     table = cells(smoke / "results/smoke/table5.json")
     scores = [f"{table['cas_avg', name]['by_seed'][0]:.2f}" for name in ("pd_valid", "pd_test")]
     assert line.split()[-6:] == ["cas_avg", "pd", "profile=smoke", "seed=1", *scores]
+
+
+def test_a_table_that_is_cut_short_does_not_stop_list(cli):
+    write("results/smoke/table5.json", '{"format": "tab')
+    listed = cli("list")
+    assert listed.status == 0 and "(damaged)" in listed.out
+
+
+def test_the_filtered_baseline_passes_over_short_words_and_those_of_the_query():
+    run = train(model="filtered_frequency", settings={"profile": "smoke"})
+    question = Question("的 的 的 的 …… …… …… 小猫 小猫 小猫 小鱼 小鱼 池塘", "小猫 吃 ___")
+    assert run.predict([question])[0].answer == "小鱼"

@@ -123,7 +123,7 @@ def test_counting_baselines_share_ties_and_keep_unanswerable_questions():
 def test_word_distance_prefers_the_mention_that_the_query_fits():
     text = "bo ran . bo sat . bo hid . . . . . al ate figs"
     questions = as_set(asked(text, "XXXXX ate figs", "al", ["al", "bo"]))
-    (weights,) = baseline_scorer("word_distance", questions).score().probabilities
+    weights = baseline_scorer("word_distance", questions).score().outcomes[0].probabilities
     assert weights[0] / weights[1] == pytest.approx(11)  # penalties of 0 and 5 + 5
 
 
@@ -137,4 +137,4 @@ def test_a_store_is_found_by_its_digest_and_one_of_another_layout_is_not():
     folder = prepare(Path("cache"), "key", lambda: made_up(3))
     digest = open_store(folder).digest
     write("cache/older/store.json", json.dumps({"version": 1, "digest": digest}))
-    assert list(with_digest(Path("cache"), digest)) == [folder]
+    assert with_digest(Path("cache"), digest) == folder

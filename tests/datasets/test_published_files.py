@@ -7,7 +7,9 @@ import pytest
 from reproduce import read_questions
 from reproduce.config.composer import Composer
 from reproduce.datasets.token_store import in_memory
-from tests.helpers import cells
+from reproduce.runs.data import Data
+from tests.datasets import samples
+from tests.helpers import cells, write
 
 CBT = "CBTest/data/cbtest_NE_"
 KEYS = ("questions", "answer_absent", "answer_in_query")
@@ -58,3 +60,11 @@ def test_cnn_runs_end_to_end(real, cli, here):
 def test_an_official_file_keeps_its_tokens_as_a_users_own(archive, member, dataset, split, real):
     official = Composer().settings([f"dataset={dataset}"]).dataset.splits[split].digest
     assert in_memory(read_questions(real(archive) / member)).digest == official
+
+
+def test_a_split_may_be_several_members_in_turn():
+    for name, word in (("valid_2000ex", "Gus"), ("test_2500ex", "Hal")):
+        write(f"data/CBTest/data/cbtest_NE_{name}.txt", samples.CBT.replace("\tGus", f"\t{word}"))
+    joined = "dataset.splits.valid.followed_by=[CBTest/data/cbtest_NE_test_2500ex.txt]"
+    store = Data().split(Composer().settings(["dataset=cbt_ne", joined]), "valid").open()
+    assert [question.answer for question in store.questions()] == ["Gus", "Hal"]

@@ -5,7 +5,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from reproduce.datasets.features.word_pieces import in_segments
-from reproduce.datasets.recipes import chinese, english
+from reproduce.datasets.recipes import chinese, english, stories
 from reproduce.datasets.text import treebank
 
 tagged = st.sampled_from([("猫", True), ("狗", True), ("鱼", True), ("吃", False), ("。", False)])
@@ -90,3 +90,35 @@ def test_each_word_maps_back_to_its_first_piece(texts, length):
 def test_a_long_text_is_cut_into_equal_segments():
     batch = in_segments([["a"] * 600, ["a"] * 510], lambda _: [7], (1, 2), 512)
     assert batch["padding_mask"].sum(axis=1).tolist() == [302, 302, 512]
+
+
+START, END = (
+    "*** START OF THE PROJECT GUTENBERG EBOOK A ***\n",
+    "*** END OF THE PROJECT GUTENBERG EBOOK A ***\n",
+)
+SMALL_PRINT = (
+    "***START**THE SMALL PRINT!**FOR ETEXTS**START***\nTerms.\n*END*THE SMALL PRINT!*END*\n"
+)
+
+
+@pytest.mark.parametrize(
+    ("text", "books"),
+    [
+        ("One.", ["One"]),
+        (f"Terms.\n{START}One.\n{END}Terms.\n{START}Two.\n{END}Terms.", ["One", "Two"]),
+        (f"{START}One.\nThe Project Gutenberg eBook of B\nTerms.\n{START}Two.", ["One", "Two"]),
+        (f"Terms.\n{START.replace(' A ', ' A,' + chr(10) + 'OR B')}One.\n{END}Terms.", ["One"]),
+        (f"Terms.\n{SMALL_PRINT}One.\nEnd of Project Gutenberg's A\nTerms.", ["One"]),
+    ],
+)
+def test_each_gutenberg_book_is_read_without_its_notices(text, books):
+    assert [book.sentences for book in english.books("a", text)] == [[[one, "."]] for one in books]
+
+
+def test_a_story_is_made_whole_and_kept_apart_from_evaluation_text():
+    entry = {"context": "甲[BLANK1]丙 [BLANK2]", "choices": ["丁", "戊", "乙"], "answers": [2, 0]}
+    assert stories.whole_text(entry) == "甲乙丙丁"
+    assert stories.whole_text(entry | {"answers": []}) == "甲丙"
+    text = "".join(map(chr, range(0x4E00, 0x4E40)))
+    told = [text[:8] + "，" + text[8:17], text[20:36], text[40:][::-1]]
+    assert stories.apart_from(told, [text]) == told[1:]

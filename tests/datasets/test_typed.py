@@ -6,6 +6,7 @@ import gzip
 import io
 import json
 import lzma
+import re
 from dataclasses import replace
 from importlib.util import find_spec
 
@@ -15,13 +16,15 @@ from hypothesis import given
 from hypothesis import strategies as st
 from pyarrow import parquet
 
-from reproduce import InputError, Question, load_run, read_questions
+from reproduce import InputError, Question, load_run, read_questions, train
+from reproduce.datasets import formats
 from reproduce.datasets.formats import cbt, pd
+from reproduce.datasets.formats.reading import Reading
 from reproduce.datasets.text import tagging
 from reproduce.datasets.text.languages import looks_typed
 from reproduce.datasets.text.tokeniser import Tokeniser
 from tests.datasets.samples import CNN, PD
-from tests.helpers import packed, run_of, write
+from tests.helpers import need_package, packed, run_of, write
 
 TYPED = 'Zoë rang Bo, and Bo\'s aunt said "Hello." Then Bo left Zoë.'
 TOKENS = "Zoë rang Bo , and Bo 's aunt said `` Hello . '' Then Bo left Zoë ."
@@ -246,3 +249,81 @@ def test_an_endless_line_is_refused_before_it_is_read(start, frequency, cli):
 )
 def test_typed_text_is_told_from_tokenised(text, typed):
     assert looks_typed(text) == typed
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Ada read 'Bo' here and 'Bo' there",
+        "ada rang bo. nobody saw bo. ada",
+        "Ada , of course , rang Bo, and (Bo) left .",
+        "Ada rang ‘Bo’ and *Bo*",
+        "Bo—and Ada--Bo",
+    ],
+)
+def test_typed_names_have_their_mentions(text):
+    tokens = Tokeniser().question(Question(text, "___ hid")).document
+    assert [token.lower() for token in tokens].count("bo") == 2
+
+
+def test_the_official_files_keep_their_tokens_when_a_user_reads_them(real):
+    file = real("CBTest*.tgz") / "CBTest/data/cbtest_NE_valid_2000ex.txt"
+    verbatim = formats.read(file, Reading(tokeniser=Tokeniser(verbatim=True)))
+    assert list(read_questions(file)) == list(verbatim)
+
+
+def test_a_numbered_passage_is_no_cbt_file(frequency, cli):
+    passage = write("p", "1 Ada rang Bo. Bo woke. Then ___ left.")
+    assert json.loads(cli("predict", frequency, passage).out)["answer"] == "Bo"
+
+
+@pytest.mark.parametrize(
+    ("passage", "answer"),
+    [
+        ("孩子在博物\n馆画画。博物馆很热闹。妈妈也走进\n了___。", "博物馆"),
+        ("孩子在博物館畫畫。博物館很熱鬧。媽媽也走進了___。", "博物館"),
+    ],
+)
+def test_wrapped_and_traditional_chinese(passage, answer, frequency):
+    need_package("zh_core_web_sm")
+    (found,) = load_run(frequency).predict([passage.replace("。", "！", 1)])
+    assert found.answer == answer and found.tied is None
+    (words,) = tagging.tag_chinese(passage.replace("___", "家"), "zh_core_web_sm", None)
+    assert words.count((answer, True)) == 2
+
+
+def test_a_reader_of_simplified_text_scores_traditional_text_alike():
+    need_package("zh_core_web_sm"), need_package("zh_core_web_md")
+    run = load_run("cas-pd")
+    (simplified,) = run.predict("学生在图书馆看书。图书馆很安静。老师也来到了___。")
+    (traditional,) = run.predict("學生在圖書館看書。圖書館很安靜。老師也來到了___。")
+    assert traditional.scores["圖書館"] == pytest.approx(simplified.scores["图书馆"])
+
+
+def test_a_chinese_candidate_is_reached_however_the_segmenter_cuts(frequency, cli, monkeypatch):
+    monkeypatch.setattr(tagging, "segment", lambda text, model: re.findall("..?", text))
+    row = {"document": "小狐狸看见小狐狸和兔子", "query": "___跑了", "answer": "狐狸"}
+    assert load_run(frequency).accuracy([Question(**row, candidates=["狐狸", "老虎"])]) == 100
+    row["document"] = "小狐狸看见兔子"
+    assert load_run(frequency).accuracy([Question(**row, candidates=["狐狸", "老虎"])]) == 100
+    done = cli("evaluate", frequency, write("q", as_lines([row])), "--json")
+    assert json.loads(done.out)["unanswerable"] == 1 and "the segmenter" in done.err
+
+
+def test_candidates_on_the_command_line_replace_a_files_own(frequency, cli):
+    row = {"document": "a a a 100 200 200", "query": "___", "candidates": ["a", "100"]}
+    found = cli("predict", frequency, write("q", as_lines([row])), "--candidates", "100,200")
+    assert json.loads(found.out)["scores"] == pytest.approx({"200": 2 / 3, "100": 1 / 3})
+
+
+def test_no_code_for_a_bracket_or_quotation_mark_is_an_answer(frequency):
+    (found,) = load_run(frequency).predict(['Bo (a) met "Bo" (b) (c). Then ___ left.'])
+    assert found.answer == "Bo" and not {"-LRB-", "-RRB-", "``"} & set(found.scores)
+
+
+def test_a_candidate_that_is_never_mentioned_gets_no_probability():
+    run = train(
+        model="mcr2", settings={"profile": "smoke", "dataset": "cbt_ne", "training.max_steps": 1}
+    )
+    (found,) = run.predict(["name1 holds thing1. Then ___ left."], ["name1", "thing1", "name2"])
+    assert found.scores["name2"] == 0 and sum(found.scores.values()) == pytest.approx(1)

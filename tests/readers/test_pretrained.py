@@ -2,6 +2,7 @@
 
 import json
 import re
+from dataclasses import replace
 
 import numpy as np
 import pytest
@@ -9,7 +10,7 @@ import pytest
 from reproduce import InputError, Question, load_run
 from reproduce.datasets.text import treebank
 from reproduce.datasets.text.detokenise import detokenise
-from tests.helpers import cells, made_up, write, write_questions
+from tests.helpers import cells, made_up, read_json, write, write_questions
 
 torch, transformers = map(pytest.importorskip, ("torch", "transformers"))
 
@@ -110,6 +111,52 @@ def test_a_masked_model_gives_long_candidates_stand_ins_of_one_piece():
     at_mask = logs(network, ids)[ids.index(tokeniser.mask_token_id)]
     names = {"Adana": "robin", "Bo": "bo", "Bobelna": "morgan"}
     assert_scores("bert", ASKED, {w: at_mask[tokeniser.vocab[n]] for w, n in names.items()})
+
+
+def test_only_names_get_stand_ins_and_a_blank_in_the_document_hides_no_query():
+    network, tokeniser = bert()
+    ids = tokeniser("adana met ___. [MASK] [MASK] left").input_ids
+    first = ids.index(tokeniser.mask_token_id)
+    two = logs(network, ids)[[first, first + 1], [tokeniser.vocab["ada"], tokeniser.vocab["##na"]]]
+    one = logs(network, ids[:first] + ids[first + 1 :])[first, tokeniser.vocab["met"]]
+    question = Question(["adana", "met", "XXXXX", "."], ["XXXXX", "left"], None, ["adana", "met"])
+    assert_scores("bert", question, {"adana": two.mean(), "met": one})
+
+
+@pytest.mark.parametrize(
+    ("kind", "sizes"),
+    [
+        ("Mamba", {"state_size": 4}),
+        (
+            "Lfm2",
+            {
+                "num_attention_heads": 2,
+                "num_key_value_heads": 2,
+                "layer_types": ["conv", "full_attention"],
+            },
+        ),
+    ],
+)
+def test_models_with_convolution_or_state_space_layers(kind, sizes):
+    sizes |= {"vocab_size": len(WORDS.split()), "hidden_size": 8, "num_hidden_layers": 2}
+    config = getattr(transformers, f"{kind}Config")(initializer_range=0.5, **sizes)
+    network, tokeniser = saved("other", getattr(transformers, f"{kind}ForCausalLM"), config)
+    expected = {}
+    for word in ASKED.candidates:
+        ids = tokeniser(f"Adana met Bo. Bobelna rang. {word} left, Bo rang.").input_ids
+        expected[word] = logs(network, ids)[range(len(ids) - 1), ids[1:]].sum()
+    assert_scores("other", ASKED, expected)
+
+
+@pytest.mark.parametrize("make", [gpt, bert])
+def test_questions_that_are_cut_to_fit_are_counted(make, cli, here):
+    make(context=16)
+    short = Question(["Bo", "."], ["XXXXX", "left"], "Bo", ["Bo", "ada"])
+    file = write_questions("q", [short, replace(short, document=["Bo"] * 30)])
+    assert json.loads(cli("evaluate", make.__name__, file, "--json").out)["cut"] == 1
+    command = ["train", "--train", file, "--valid", file, "model=gpt2"]
+    folder = cli(*command, f"model.options.name={make.__name__}").out.splitlines()[-1]
+    assert [one["cut"] for one in read_json(f"{folder}/record.json")["sets"].values()] == [1]
 
 
 def test_without_candidates_a_word_gets_the_mean_over_its_masks_in_the_documents_blank():

@@ -1,19 +1,24 @@
 """Validation and test questions that training has seen."""
 
+import json
 import random
 from pathlib import Path
 
+import numpy as np
+import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from reproduce import Question
+import reproduce
+from reproduce import InputError, Question, load_run
 from reproduce.config.composer import Composer
+from reproduce.datasets import seen
 from reproduce.datasets.formats import cbt
 from reproduce.datasets.overlap import WINDOW, overlap
 from reproduce.datasets.token_store import in_memory
 from reproduce.runs.data import Data
 from reproduce.runs.train import own_files
-from tests.helpers import made_up, write, write_questions
+from tests.helpers import made_up, run_of, write, write_questions
 
 
 def from_a_book(sentences, seed=0):
@@ -82,3 +87,35 @@ def test_a_query_that_was_cut_out_of_its_passage_is_found_in_another_questions()
         return in_memory([Question(document, ["XXXXX", *lines[cut][1:]], lines[cut][0])])
 
     assert overlap(without(1), without(3))[0].all()
+
+
+def test_evaluate_and_compare_count_the_questions_that_a_run_has_seen(smoke, cli):
+    reader, counting = run_of(smoke, "as"), run_of(smoke, "frequency")
+    file = write_questions("q", [*made_up(30, "train"), *made_up(70, "new")])
+    found = json.loads(cli("evaluate", reader, file, "--json").out)
+    assert (found["seen"], found["unseen"]["n"]) == (30, 70)
+    assert found["unseen"]["accuracy"] == pytest.approx(
+        load_run(reader).accuracy(made_up(70, "new")), abs=1e-3
+    )
+    compared = cli("compare", reader, counting, file).out
+    assert "30 stand in its training text" in compared and "70 questions that neither" in compared
+    assert b"holds" not in (reader / seen.SEEN).read_bytes()
+
+
+def test_the_guard_covers_what_every_earlier_run_trained_on(smoke):
+    settings = {"training.max_steps": 1}
+    later, valid = made_up(40, "later"), made_up(9, "valid")
+    second = reproduce.train(later, valid, init_from=run_of(smoke, "as"), settings=settings)
+    with pytest.raises(InputError, match="9 of 9 questions"):
+        reproduce.train(
+            made_up(40, "last"), valid, made_up(9, "train"), init_from=second, settings=settings
+        )
+
+
+def test_a_sample_of_a_large_sets_hashes_finds_its_own_questions_and_most_on_its_text(monkeypatch):
+    monkeypatch.setattr(seen, "_WHOLE", 2000)
+    questions = list(from_a_book(220))
+    hashes = seen.hashes_of(in_memory(questions[::2]), np.arange(100))
+    assert seen.among(hashes, in_memory(questions[::2])).all()
+    assert seen.among(hashes, in_memory(questions[1::2])).mean() > 0.6
+    assert not seen.among(hashes, in_memory(from_a_book(220, seed=1))).any()

@@ -24,7 +24,7 @@ from reproduce.training.schedule import Schedule, training_questions
 def test_four_epochs_of_two_steps(schedule, warmup, eighths):
     settings = Training(batch_size=5, learning_rate=8, schedule=schedule, warmup=warmup, epochs=4)
     plan = Schedule(settings, questions=9)
-    assert [plan.rate(step) for step in range(plan.steps)] == pytest.approx(eighths)
+    assert [plan.learning_rate(step) for step in range(plan.steps)] == pytest.approx(eighths)
 
 
 @pytest.mark.parametrize("seed", range(3))
@@ -51,7 +51,7 @@ def followed(schedule, accuracies):
     while not schedule.finished(curve):
         if schedule.restarts(len(rates), curve):
             restarts.append(len(rates))
-        rates.append(schedule.rate(len(rates), curve))
+        rates.append(schedule.learning_rate(len(rates), curve))
         if schedule.validates(len(rates), curve):
             curve.append(Point(len(rates), 0, next(accuracies), 0))
     return rates, [point.step for point in curve], restarts
@@ -60,7 +60,7 @@ def followed(schedule, accuracies):
 def test_a_plateau_lowers_the_rate_at_each_validation_without_a_new_best():
     schedule = Schedule(Training(learning_rate=1.0, schedule="plateau", decay=0.8), 320)
     curve = curve_of([50, 60, 60, 55, 58, 61])
-    rates = [schedule.rate(7, curve[:count]) for count in range(7)]
+    rates = [schedule.learning_rate(7, curve[:count]) for count in range(7)]
     assert rates == pytest.approx([1, 1, 1, 0.8, 0.64, 0.512, 0.512])
 
 

@@ -1,4 +1,7 @@
-"""Whole commands on generated input of the largest real sizes: `benchmark --large NAME`."""
+"""Whole commands on generated input of the largest real sizes.
+
+`python -m reproduce benchmark --large NAME` runs it, in a clone. It is not part of the wheel.
+"""
 
 import io
 import os
@@ -24,7 +27,7 @@ _RNG = np.random.default_rng(0)
 
 
 def measure(name: str) -> list[Json]:
-    named = {one.__name__[1:]: one for one in (_pd, _cnn, _longest, _build, _segmenter)}
+    named = {"pd": _pd, "cnn": _cnn, "longest": _longest, "build": _build, "segmenter": _segmenter}
     with tempfile.TemporaryDirectory() as scratch:
         return list(named[name](Path(scratch)))
 

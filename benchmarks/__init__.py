@@ -1,0 +1,1 @@
+"""Timing that only this project's own developers need."""
