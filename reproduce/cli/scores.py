@@ -11,6 +11,7 @@ from tabulate import tabulate
 from reproduce.cli.opening import name_of, opened
 from reproduce.common.errors import InputError
 from reproduce.common.json_files import Json
+from reproduce.datasets.stretches import stretches
 from reproduce.datasets.token_store import Ints, Store
 from reproduce.datasets.vocabulary import Floats
 from reproduce.readers import unanswerable
@@ -100,7 +101,8 @@ def _scored(run: Run, store: Store, options: Namespace) -> _System:
 
 
 def _groups(store: Store) -> Ints:
-    return bootstrap.groups(store.passages, bootstrap.stretch_of(store))
+    found = stretches(store)
+    return store.passages if found is None else found
 
 
 def _summary(system: _System, groups: Ints) -> Json:

@@ -11,7 +11,7 @@ from reproduce.common.errors import InputError
 from reproduce.common.writing import write_text
 
 # A released version must stay readable, and keeps a sample in tests/stored.
-VERSIONS = {"run": 3, "record": 3, "start": 1, "set": 1, "table": 2, "build": 1}
+VERSIONS = {"run": 3, "record": 3, "start": 1, "set": 2, "table": 2, "build": 1}
 Json = dict[str, Any]
 T = TypeVar("T")
 

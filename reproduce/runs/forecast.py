@@ -90,11 +90,14 @@ def _key(settings: Settings) -> str:
         return repr(trainer.identifying_settings())
     splits = [settings.dataset.splits.get(name) for name in _READ_IN_TRAINING]
     vectors = settings.model.embedding.vectors
-    return repr((trainer.identifying_settings(), splits, vectors, settings.seed))
+    return repr(
+        (trainer.identifying_settings(), splits, vectors, settings.seed, settings.init_from)
+    )
 
 
 def _downloads(awaited: Iterable[Awaited]) -> list[str]:
-    return list(dict.fromkeys(text for one in awaited for text in _absent_sources(one)))
+    without_data = [one for one in awaited if one.reason]
+    return list(dict.fromkeys(text for one in without_data for text in _absent_sources(one)))
 
 
 def _absent_sources(one: Awaited) -> Iterator[str]:

@@ -1,7 +1,8 @@
 """Records: what each finished run leaves under `<results_dir>/<profile>/`.
 
 `records/<run>.json` holds the run's origin, learning curve and per-question results.
-`sets/<digest>.json` holds the lengths and passage ids of a scored file. Neither holds text.
+`sets/<digest>.json` holds the lengths, passages and stretches of a scored file, by number.
+Neither holds text.
 """
 
 import base64
@@ -15,6 +16,7 @@ import numpy as np
 
 from reproduce.common import json_files
 from reproduce.common.errors import InputError
+from reproduce.datasets.stretches import stretches
 from reproduce.datasets.token_store import Ints, Store
 from reproduce.datasets.vocabulary import Floats
 from reproduce.readers.info import Packed, Record, SetScores
@@ -42,6 +44,7 @@ class ScoredSet:
     passages: Ints
     document_tokens: Ints
     query_tokens: Ints
+    stretches: Ints | None = None  # only where the passages are overlapping parts of one text
 
 
 def pack_scores(scores: Scores, prepared: Prepared, split: str, every_option: bool) -> SetScores:
@@ -119,12 +122,18 @@ class Records:
             raise InputError(problem) from None
         return found
 
-    def write_set(self, store: Store) -> None:
+    def write_set(self, store: Store) -> ScoredSet:
+        """A file of version 1 has no stretches, and gains them here."""
         path = self._set_path(store.digest)
-        if not path.exists():
-            scored = ScoredSet(store.passages, store.rows["document"], store.rows["query"])
-            packed = {name: _pack(values, "<i4") for name, values in vars(scored).items()}
-            json_files.write(path, "set", packed)
+        stored = self.scored_set(store.digest) if path.exists() else None
+        if stored and stored.stretches is not None:
+            return stored
+        lengths = store.rows["document"], store.rows["query"]
+        scored = ScoredSet(store.passages, *lengths, stretches(store))
+        if not stored or scored.stretches is not None:
+            arrays = {name: values for name, values in vars(scored).items() if values is not None}
+            json_files.write(path, "set", {name: _pack(one, "<i4") for name, one in arrays.items()})
+        return scored
 
     def scored_set(self, digest: str) -> ScoredSet:
         path = self._set_path(digest)

@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from dataclasses import replace
 
 from reproduce.runs.job import Job
-from reproduce.tables import bootstrap, cells
+from reproduce.tables import cells
 from reproduce.tables.experiment import Experiment
 from reproduce.tables.planning import Plan, Planned
 from reproduce.tables.result import NOT_RUN, Cell, Result
@@ -56,6 +56,7 @@ def _measured(experiment: Experiment, cell: Cell, jobs: list[Job]) -> Cell:
         ran.append(f"on a sample of {scored.questions:,} questions")
     if cut := experiment.records.read(first.id).sets[scored.digest].cut:
         ran.append(f"{cut:,} questions cut to fit its context")
+    has_stretches = experiment.records.write_set(scored.open()).stretches is not None
     return replace(
         cell,
         status="measured",
@@ -63,7 +64,7 @@ def _measured(experiment: Experiment, cell: Cell, jobs: list[Job]) -> Cell:
         differences=distinct,
         runs=[job.id for job in jobs],
         set=scored.digest,
-        stretch=bootstrap.stretch_of(scored.open()),
+        by_stretches=has_stretches or None,
         ran=", ".join(text for text in ran if text) or None,
         ensemble=first.for_ensemble or None,
     )

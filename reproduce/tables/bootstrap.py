@@ -9,32 +9,11 @@ from functools import lru_cache
 
 import numpy as np
 
-from reproduce.datasets.token_store import Ints, Store
+from reproduce.datasets.token_store import Ints
 from reproduce.datasets.vocabulary import Floats
 
 _RESAMPLES = 2000
 _MOST_KEPT = 4000  # groups whose draws are small enough to keep
-_STRETCH = 50  # passages, which span several times the twenty sentences of one
-_LEAST_STRETCHES = 20  # a small file gets shorter ones
-_OPENING = 10  # tokens by which one passage is looked for in the one before
-
-
-def stretch_of(store: Store) -> int | None:
-    """How many passages are drawn together. None unless most begin inside the one before."""
-    firsts = np.flatnonzero(np.diff(store.passages)) + 1
-    if not len(firsts):
-        return None
-    overlapping = 0
-    for index in firsts.tolist():
-        opening, before = store.parts(index)[0][:_OPENING], store.parts(index - 1)[0]
-        overlapping += len(opening) == _OPENING and opening.tobytes() in before[1:].tobytes()
-    stretch = min(_STRETCH, (int(store.passages.max()) + 1) // _LEAST_STRETCHES)
-    return stretch if overlapping > len(firsts) / 2 and stretch > 1 else None
-
-
-def groups(passages: Ints, stretch: int | None) -> Ints:
-    """Passages are numbered in the order of their file."""
-    return passages // (stretch or 1)
 
 
 def interval(values: Floats, groups: Ints) -> list[float]:

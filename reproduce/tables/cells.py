@@ -39,7 +39,10 @@ def vote(members: Sequence[Evaluation]) -> Floats:
 
 
 def _groups(records: Records, cell: Cell) -> Ints:
-    return bootstrap.groups(records.scored_set(str(cell.set)).passages, cell.stretch)
+    scored = records.scored_set(str(cell.set))
+    if cell.by_stretches and scored.stretches is not None:
+        return scored.stretches
+    return scored.passages
 
 
 def with_figures(records: Records, cell: Cell) -> Cell:

@@ -39,7 +39,7 @@ def tolerance(cell: Cell) -> float:
     assert cell.interval and cell.by_seed
     low, high = cell.interval
     test_variance = ((high - low) / 3.92) ** 2
-    if cell.stretch and cell.accuracy is not None and cell.n:
+    if cell.by_stretches and cell.accuracy is not None and cell.n:
         # Both figures are for the same stretches of text, so only single questions add noise.
         test_variance = min(test_variance, cell.accuracy * (100 - cell.accuracy) / cell.n)
     seeds = len(cell.by_seed)

@@ -55,7 +55,9 @@ def reading(table: Result) -> list[str]:
     """For the forms that show intervals and differences."""
     found = ["Figures marked 'paper' are quoted; the others are our own."]
     if any(cell.accuracy is not None for cell in table.cells):
-        drawn = "stretches of text" if any(cell.stretch for cell in table.cells) else "passages"
+        drawn = (
+            "stretches of text" if any(cell.by_stretches for cell in table.cells) else "passages"
+        )
         found.append(f"Accuracy in percent, mean over seeds, with its 95% interval over {drawn}.")
     if table.versus:
         found.append(f"Signed figures: the paired difference from {table.rows[table.versus]}.")

@@ -76,7 +76,8 @@ def _cell(experiment: Experiment, row: str, column: str, starts_are_trained: boo
         if further := _further(own, own_start, starts_are_trained):
             planned.jobs.append(further)
         else:
-            planned.awaited.append(Awaited(one, overrides, split, reason=None))
+            waiting = replace(one, init_from=str(own_start.folder))
+            planned.awaited.append(Awaited(waiting, overrides, split, reason=None))
             planned.starts.append(own_start)
     return planned
 

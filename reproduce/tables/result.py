@@ -35,7 +35,7 @@ class Cell:
     differences: list[str] | None = None
     runs: list[str] | None = None
     set: str | None = None
-    stretch: int | None = None  # passages that its intervals draw together
+    by_stretches: bool | None = None  # its intervals draw stretches of text, not passages
     ran: str | None = None
     ensemble: bool | None = None
     by_seed: list[float] | None = None

@@ -13,6 +13,7 @@ from reproduce.benchmark import contest, floor, plain, product, workload
 from reproduce.benchmark.keras_peer import StockLayers
 from reproduce.common import backend
 from reproduce.config.composer import Composer
+from reproduce.models import RelationalReasoning
 from reproduce.models.recurrent import tuned_path_applies
 from reproduce.runs.data import Data
 from reproduce.training.wiring import wire
@@ -45,8 +46,10 @@ def test_the_plain_reader_is_ours(name):
     ours["embedding"] = [table]
     if name == "mcr2":
         assert "query_gru" not in layers.made
-        ours["first"], ours["second"] = ours["compare"][:2], ours["compare"][2:]
-        ours["infer"].append(np.zeros(1))
+        head = next(layer for layer in model.layers if isinstance(layer, RelationalReasoning))
+        compare = head.compare.get_weights()
+        ours["first"], ours["second"] = compare[:2], compare[2:]
+        ours["infer"] = [*head.infer.get_weights(), np.zeros(1)]
     for key, layer in layers.made.items():
         layer.set_weights(ours.get(key, []))
     scores = model({key: batch[key] for key in model.input})["scores"]

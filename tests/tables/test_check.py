@@ -233,7 +233,7 @@ def test_a_claim_is_judged_on_the_larger_set_with_the_official_one_beside_it():
 
 def test_drawing_stretches_does_not_loosen_the_tolerance():
     single = cell(50)
-    wide = replace(cell(50, stretch=50), interval=[44, 56], n=2500)
+    wide = replace(cell(50, by_stretches=True), interval=[44, 56], n=2500)
     assert check.tolerance(wide) == pytest.approx(check.tolerance(single))
 
 

@@ -5,6 +5,7 @@ import re
 import shlex
 import shutil
 import socket
+import tarfile
 from pathlib import Path
 
 import numpy as np
@@ -12,6 +13,7 @@ import pytest
 
 from reproduce import Question, load_run, read_questions
 from reproduce.datasets.formats import pd
+from reproduce.datasets.stretches import stretches
 from reproduce.datasets.token_store import in_memory
 from reproduce.runs.records import Evaluation
 from reproduce.tables import bootstrap
@@ -104,21 +106,30 @@ def test_intervals_resample_passages():
     assert copies == [low, high]
 
 
-def test_overlapping_passages_are_resampled_in_stretches():
+def test_overlapping_passages_are_resampled_in_stretches_in_any_order():
     words = [f"w{number}" for number in range(4000)]
+    order = np.random.default_rng(0).permutation(100)
 
     def asked(step):
-        documents = (words[start : start + 30] for start in range(0, 100 * step, step))
+        documents = (words[place * step :][:30] for place in order)
         return in_memory(Question(document, ["XXXXX"], document[0]) for document in documents)
 
-    assert (bootstrap.stretch_of(asked(5)), bootstrap.stretch_of(asked(30))) == (5, None)
+    assert stretches(asked(5)).tolist() == (order // 5).tolist()
+    assert stretches(asked(30)) is None
 
 
-def test_the_official_files_that_are_running_text(real):
-    cbt = real("CBTest*.tgz") / "CBTest/data/cbtest_NE_test_2500ex.txt"
-    assert bootstrap.stretch_of(in_memory(read_questions(cbt))) == 50
+def test_the_official_cbt_file_is_shuffled_running_text(real):
+    archive = real("CBTest*.tgz")
+    questions = list(read_questions(archive / "CBTest/data/cbtest_NE_test_2500ex.txt"))
+    with tarfile.open(archive) as files:
+        member = next(one for one in files if one.name.endswith("cbt_test.txt"))
+        books = files.extractfile(member).read().decode().replace("\n", " ")
+    places = np.array([books.find(" ".join(one.document[:60])) for one in questions])
+    in_book_order = stretches(in_memory(questions))[np.argsort(places)]
+    changes = np.count_nonzero(np.diff(in_book_order))
+    assert 50 < len(set(in_book_order)) <= changes + 1 < 300
     cft = real("cft.zip") / "cft/cft.test.human"
-    assert bootstrap.stretch_of(in_memory(read_questions(cft))) is None
+    assert stretches(in_memory(read_questions(cft))) is None
 
 
 def test_a_row_trains_another_rows_runs_further_and_records_alone_refill_it(cli, here):
