@@ -13,8 +13,8 @@ from reproduce.benchmark import contest, floor, plain, product, workload
 from reproduce.benchmark.keras_peer import StockLayers
 from reproduce.common import backend
 from reproduce.config.composer import Composer
-from reproduce.models import RelationalReasoning
 from reproduce.models.recurrent import tuned_path_applies
+from reproduce.models.relational import RelationalReasoning
 from reproduce.runs.data import Data
 from reproduce.training.wiring import wire
 from tests.helpers import made_up, need_package, read_json

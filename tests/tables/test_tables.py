@@ -145,7 +145,7 @@ def test_a_row_trains_another_rows_runs_further_and_records_alone_refill_it(cli,
     table = cells("results/smoke/mine.json")
     first, then = (load_run(Path("runs", table[row, "c"]["runs"][0])).info for row in rows)
     assert then.data["init_from"] == first.weights != then.weights
-    assert "1 done" in cli(*shlex.split(then.origin.command)[3:], "dry_run=true", "test=false").out
+    assert then.name in cli(*shlex.split(then.origin.command)[3:], "dry_run=true").out
     shutil.rmtree("runs")
     assert "2 done, 0 to do" in cli(*command).err and cells("results/smoke/mine.json") == table
 
