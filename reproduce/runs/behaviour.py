@@ -7,7 +7,7 @@ edit that changes behaviour does.
 
 import json
 from dataclasses import replace
-from functools import cache, cached_property
+from functools import cache, cached_property, partial
 from pathlib import Path
 
 import numpy as np
@@ -21,9 +21,8 @@ from reproduce.config.composer import Composer
 from reproduce.config.parts import function_name
 from reproduce.config.schema import Settings
 from reproduce.datasets import token_store
-from reproduce.datasets.recipes import generated
 from reproduce.readers.info import Figures, Fingerprint
-from reproduce.runs import own_code
+from reproduce.runs import own_code, probe_questions
 from reproduce.runs.identity import hashed
 from reproduce.runs.prepared import Prepared
 from reproduce.training.trainer import trainer_for
@@ -94,12 +93,12 @@ def agree(first: Fingerprint, second: Fingerprint) -> bool:
 
 
 def smoke_fingerprint(overrides: list[str], data_dir: str, source: str) -> Fingerprint:
-    """Of one of our readers, at a tiny size and on generated questions."""
-    settings = Composer().settings([*overrides, "profile=smoke", "dataset=cbt_ne"])
+    """Of one of our readers, at a tiny size and on fixed questions."""
+    settings = Composer().settings(["profile=smoke", "dataset=cbt_ne", *overrides])
     settings = replace(settings, data_dir=data_dir)
-    folder = token_store.prepare(
-        settings.cache_dir, ["probe", source], lambda: generated.questions(40, "probe", True)
-    )
+    with_candidates = settings.dataset.name != "pd"
+    questions = partial(probe_questions.questions, with_candidates)
+    folder = token_store.prepare(settings.cache_dir, ["probe", with_candidates, source], questions)
     return _fingerprint(settings, Prepared.at(folder), source)
 
 

@@ -20,11 +20,13 @@ _SECTIONS = ("dataset", "model", "embedding", "training")  # any other dict is a
 
 def canonical_config(identity: Identity) -> Json:
     """Without what goes without saying, and with each function's name but not its module."""
-    config = change_parts(identity.config, _without_implied_arguments)
-    config = without_implied_settings(config)
+    return _canonical(change_parts(identity.config, _without_implied_arguments), identity)
+
+
+def _canonical(config: Json, identity: Identity) -> Json:
+    canonical: Json = change_parts(without_implied_settings(config), _without_module)
     if "preset" in identity.data:  # a folder, which its digest stands for
-        config["model"]["encoder"].pop("preset", None)
-    canonical: Json = change_parts(config, _without_module)
+        canonical["model"]["encoder"].pop("preset", None)
     return canonical
 
 
@@ -36,13 +38,18 @@ def canonical_hash(identity: Identity) -> str:
     return hashed(identity.method, canonical_config(identity), identity.data, identity.seed)
 
 
-def hash_without_functions(identity: Identity) -> str:
-    """The same for two runs that differ only in what their encoders and heads are called."""
-    config = canonical_config(identity)
-    model = config.get("model", {})
-    for name in ("encoder", "head"):
-        model.get(name, {}).pop("_target_", None)
-    return hashed(identity.method, config, identity.data, identity.seed)
+def hashes_without_functions(identity: Identity) -> set[str]:
+    """Two runs share one of these if they differ only in what their encoders and heads are called.
+
+    A renamed function has no implied arguments, so they are also compared as they are written.
+    """
+    found = set()
+    for arguments in (change_parts(identity.config, _without_implied_arguments), identity.config):
+        config = _canonical(arguments, identity)
+        for name in ("encoder", "head"):
+            config.get("model", {}).get(name, {}).pop("_target_", None)
+        found.add(hashed(identity.method, config, identity.data, identity.seed))
+    return found
 
 
 def checksum(name: str, identity: Identity) -> str:

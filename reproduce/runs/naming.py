@@ -13,7 +13,7 @@ from reproduce.config.schema import Settings
 from reproduce.readers.info import ABOUT, Identity, Named, Trained
 from reproduce.runs import migration, own_code
 from reproduce.runs.behaviour import Behaviour
-from reproduce.runs.identity import canonical_hash, hash_without_functions, hashed
+from reproduce.runs.identity import canonical_hash, hashed, hashes_without_functions
 from reproduce.training.schedule import Schedule
 
 STARTED = "started.json"  # in the folder of an unfinished run: its name, identity and fingerprint
@@ -29,7 +29,7 @@ class _Stored:
     name: str
     content: _Content
     whole_hash: str
-    hash_without_functions: str
+    hashes_without_functions: set[str]
 
 
 def name_for(identity: Identity, behaviour: Behaviour, settings: Settings, records: Path) -> str:
@@ -52,11 +52,11 @@ def name_for(identity: Identity, behaviour: Behaviour, settings: Settings, recor
 def _with_fingerprint(
     stored: list[_Stored], identity: Identity, behaviour: Behaviour
 ) -> str | None:
-    whole, without_functions = canonical_hash(identity), hash_without_functions(identity)
+    whole, without_functions = canonical_hash(identity), hashes_without_functions(identity)
     to_probe = []
     for one in stored:
         fingerprint = one.content.fingerprint
-        if not fingerprint or one.hash_without_functions != without_functions:
+        if not fingerprint or one.hashes_without_functions.isdisjoint(without_functions):
             continue
         if not behaviour.has_source_of(fingerprint):
             to_probe.append((one.name, fingerprint))
@@ -118,4 +118,4 @@ def _read(path: Path, kind: str, name: str, changed_at: int) -> _Stored | None:
     if not migration.holds_its_name(content, name):
         return None
     today = replace(content, config=migration.upgraded(content.config))
-    return _Stored(name, content, canonical_hash(today), hash_without_functions(today))
+    return _Stored(name, content, canonical_hash(today), hashes_without_functions(today))

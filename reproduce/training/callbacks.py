@@ -23,6 +23,7 @@ class Callbacks:
 
     def __enter__(self) -> "Callbacks":
         self._model.stop_training = False
+        self._model.optimizer = None  # loggers look for Keras's, and the loop has its own
         self._list.on_train_begin()
         return self
 

@@ -49,7 +49,6 @@ def test_a_layer_is_told_by_what_it_does(checkout, cli, here):
         for old in ("def relational", "heads.relational", "\nrelational"):
             text = text.replace(old, old.replace("relational", "renamed"))
         (checkout / file).write_text(text, "utf-8")
-    edit(checkout / "runs/implied.yaml", "  relational:", "  renamed:")
     assert f"{name}  done" in planned(checkout, *MCR2)
     edit(layers, "ops.relu", "ops.tanh")
     after = planned(checkout, *MCR2)

@@ -7,7 +7,7 @@ from pathlib import Path
 
 import pytest
 
-from reproduce.readers.neural import NeuralReader
+from reproduce.training.kinds.neural import NeuralTrainer
 from tests.helpers import made_up, read_json, run, write, write_questions
 
 TRAIN = ["train", "profile=smoke", "model=as_reader"]
@@ -31,11 +31,11 @@ def test_a_forced_repeat_replaces_only_on_success_and_scores_all_again(finished,
     notes = write(folder / "notes.txt", "mine")
     before = contents(record, *folder.iterdir())
 
-    def fail(task):
+    def fail(trainer, task):
         raise OSError("no room")
 
     with pytest.MonkeyPatch.context() as patch:
-        patch.setattr(NeuralReader, "fit", fail)
+        patch.setattr(NeuralTrainer, "fit", fail)
         assert cli(*TRAIN, "force=true").status == 1
     assert contents(record, *folder.iterdir()) == before
     assert cli(*TRAIN, "force=true").status == 0

@@ -101,7 +101,7 @@ def test_keras_callbacks_see_each_step_and_validation_and_change_nothing():
 
 
 def test_a_callback_cannot_cut_a_run_short_under_the_whole_runs_name():
-    stop = keras.callbacks.EarlyStopping("loss", baseline=0.0)
+    stop = keras.callbacks.EarlyStopping("step", mode="min")
     settings = {"profile": "smoke", "training.max_steps": 8, "training.validations_per_epoch": 4}
     with pytest.raises(InputError, match="patience"):
         reproduce.train(settings=settings, callbacks=[stop])
