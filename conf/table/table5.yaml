@@ -77,6 +77,7 @@ profiles:
       cas_avg: *targets
       as_stories: &stories {cmrc_valid: 40}
       cas_avg_stories: *stories
+    missed: [as_stories, cas_avg_stories]
   demo:
     seeds: [1]
     rows: [as, cas_avg, cas_sum, cas_max, frequency, filtered_frequency, random]
