@@ -102,7 +102,7 @@ def test_the_readmes_make_commands_are_those_that_ci_runs():
     ("table", "title", "columns"),
     [
         ("table4", "Table 4 |", ["cbt_ne_valid", "cbt_ne_test"]),
-        ("table5", "Table 5 |", ["pd_test", "cft_human"]),
+        ("table5", "Table 5 |", ["pd_test", "cmrc_valid", "cft_human"]),
     ],
 )
 def test_the_readmes_figures_are_the_committed_ones(table, title, columns):

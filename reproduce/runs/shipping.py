@@ -37,8 +37,8 @@ def export(run: Run, folder: Path) -> None:
     writing.write_text(words, "[]\n")
     model.save(weights)
     _halve(weights)
-    digests = {path.name: digests.digest(path) for path in (words, weights)}
-    shipped = replace(info, training=replace(info.training, words=0), files=digests)
+    files = {path.name: digests.digest(path) for path in (words, weights)}
+    shipped = replace(info, training=replace(info.training, words=0), files=files)
     json_files.write(folder / ABOUT, "run", shipped)
 
 

@@ -12,6 +12,7 @@ from reproduce import InputError, Question, load_run
 from reproduce.config.composer import Composer
 from reproduce.datasets import spacy_vectors
 from reproduce.datasets.vectors import read_vectors, vectors_digest
+from reproduce.runs import shipping
 from tests.helpers import made_up, need_package, packed, read_json, write, write_questions
 
 ROWS = {"holds": [3, -3, 3, -3], "Twin": [9, 9, 9, 9], "double": [9, 9, 9, 9]}
@@ -116,6 +117,9 @@ def test_a_run_looks_up_new_words_in_its_model_wherever_that_is_installed(cli, h
     package = install("tiny_model", ROWS, monkeypatch)
     spacy = ["model.embedding.vectors.spacy=tiny_model", "dataset.shortlist=null"]
     folder = Path(cli("train", *FROZEN, *spacy).out.splitlines()[-1])
+    shipping.export(load_run(folder), Path("shipped"))
+    whole, shipped = (load_run(one).predict(made_up(1))[0].scores for one in (folder, "shipped"))
+    assert shipped == pytest.approx(whole, abs=0.01)
     assert "packages" not in (folder / "run.json").read_text("utf-8")
     asked = [Question([word, "holds", "name1"], ["XXXXX"]) for word in ("twin", "double", "other")]
     twin, double, other = (p.scores["name1"] for p in load_run(folder).predict(asked))

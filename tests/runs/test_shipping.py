@@ -21,10 +21,13 @@ def holds_its_record(name, cell, file):
     assert f"| {scored:.1f} |" in (SHIPPED / name / "README.md").read_text("utf-8")
 
 
-def test_cas_pd_scores_what_its_record_has(real):
+@pytest.mark.parametrize(
+    ("name", "row"), [("cas-pd", "cas_avg"), ("cas-stories", "cas_avg_stories")]
+)
+def test_a_chinese_reader_scores_what_its_record_has(name, row, real):
     need_package("zh_core_web_md")
-    cell = cells(ROOT / "results/rebuilt/table5.json")["cas_avg", "cft_human"]
-    holds_its_record("cas-pd", cell, real("cft.zip") / "cft/cft.test.human")
+    cell = cells(ROOT / "results/rebuilt/table5.json")[row, "cft_human"]
+    holds_its_record(name, cell, real("cft.zip") / "cft/cft.test.human")
 
 
 def test_mcr2_cbt_ne_scores_what_its_record_has(real, tmp_path):
@@ -40,7 +43,7 @@ def test_mcr2_cbt_ne_scores_what_its_record_has(real, tmp_path):
     ("name", "models", "answer"),
     [
         ("mcr2-cbt-ne", ["en_core_web_lg"], "Tom"),
-        ("cas-pd", ["zh_core_web_md", "zh_core_web_sm"], "图书馆"),
+        ("cas-stories", ["zh_core_web_md", "zh_core_web_sm"], "篮子"),
     ],
 )
 def test_the_readmes_passages_are_answered(name, models, answer):
