@@ -93,7 +93,7 @@ def test_keras_callbacks_see_each_step_and_validation_and_change_nothing():
     run = reproduce.train(settings=settings, callbacks=loggers)
     with open("log.csv") as file:
         rows = list(csv.DictReader(file))
-    assert [(row["epoch"], row["step"]) for row in rows] == [("0", "3"), ("1", "6")]
+    assert [(row["epoch"], float(row["step"])) for row in rows] == [("0", 3), ("1", 6)]
     for row, point, own in zip(rows, run.info.curve, (losses[:3], losses[3:]), strict=True):
         assert float(row["val_accuracy"]) == pytest.approx(point.valid / 100)
         assert float(row["loss"]) == pytest.approx(np.mean(own), abs=1e-4)
