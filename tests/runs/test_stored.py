@@ -7,7 +7,8 @@ from pathlib import Path
 import pytest
 
 from reproduce import InputError, Question, load_run
-from tests.helpers import ROOT, made_up, read_json, write
+from reproduce.datasets.token_store import in_memory
+from tests.helpers import ROOT, cells, made_up, read_json, write
 
 RUN = Path("runs/9d2129cdb151")
 SIZES = ["dataset.cas.embedding=4", "dataset.cas.hidden=4"]
@@ -87,3 +88,27 @@ def test_a_run_and_record_of_version_2_keep_their_name_and_scores(cli):
     sets = read_json("results/smoke/records/8b682a7d9d9a.json")["sets"].values()
     (recorded,) = (one["accuracy"] for one in sets if one["split"] == "test")
     assert load_run("runs/8b682a7d9d9a").accuracy(made_up(100)) == pytest.approx(recorded)
+
+
+@pytest.fixture
+def version_3():
+    for folder in ("runs", "results"):
+        shutil.rmtree(folder)
+    shutil.copytree(ROOT / "tests/stored/3", ".", dirs_exist_ok=True)
+
+
+def test_a_run_record_and_table_of_version_3_keep_their_name_and_scores(version_3, cli):
+    folder = Path("runs/ae6cb1643c58")
+    done = cli("train", *SETTINGS, "test=true")
+    assert "1 done" in done.err and done.out.splitlines()[-1].endswith(str(folder))
+    recorded = cells("results/smoke/table5.json")["cas_avg", "pd_test"]["accuracy"]
+    assert load_run(folder).accuracy(made_up(100)) == pytest.approx(recorded)
+    assert load_run(folder).has_seen(in_memory(made_up(20, "train"))).all()
+    assert cells("results/own/mine.json")["frequency", "test"]["by_stretches"]
+    assert cli("check", "--against", ROOT / "tests/stored/3/results").status == 0
+
+
+def test_an_unfinished_run_of_version_3_resumes_under_its_name(version_3, cli, here):
+    done = cli("train", *SETTINGS, "seed=2")
+    assert "resuming at step 25" in done.err
+    assert done.out.splitlines()[-1].endswith("runs/6a4c5228559e")
