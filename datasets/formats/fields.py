@@ -83,6 +83,8 @@ class _File:
             if not {"document", "query"} <= layout.keys.keys():
                 _refuse_nested_rows(row)
             _refuse_nested_fields(row, layout)
+            for earlier in self._layouts.values():
+                _refuse_other_texts(layout, earlier)
             self._layouts[tuple(row)] = layout
         return self._layouts[tuple(row)]
 
@@ -196,6 +198,15 @@ def _refuse_nested_fields(row: Row, layout: Layout) -> None:
             )
         if isinstance(value, list) and any(isinstance(item, dict) for item in value):
             raise ValueError(f"'{key}' is nested: it holds objects. Save it as a list of strings")
+
+
+def _refuse_other_texts(layout: Layout, earlier: Layout) -> None:
+    """A row that has lost its document must not pass for a passage with its own blank."""
+    for field in ("document", "query"):
+        if field in earlier.keys and field not in layout.keys:
+            raise ValueError(f"'{earlier.keys[field]}' is missing, and earlier rows have it")
+        if field in layout.keys and field not in earlier.keys:
+            raise ValueError(f"'{layout.keys[field]}' is missing from an earlier row")
 
 
 def _refuse_unread_text(row: Row, layout: Layout, field: str) -> None:

@@ -72,6 +72,8 @@ class _Predictions:
             found = self._by_scores(scores_key)
         else:
             found = self._by_answer_alone()
+        if len(found) > 1 and not any(found):
+            raise InputError(f"{self._path}: every prediction is empty.")
         self._check_are_options(found)
         return found
 

@@ -139,3 +139,9 @@ def test_a_few_answers_that_are_no_option_are_counted(cli):
 
 def test_the_gold_answer_never_settles_a_tie(cli):
     assert accuracy(cli, saved(lines(lambda q, *_: {"answer": q.answer, "scores": [1, 1]}))) == 50
+
+
+def test_a_column_without_any_prediction_is_refused(cli):
+    path = write("p.csv", "id,prediction\n" + "".join(f"{one.id},\n" for one in QUESTIONS))
+    refused = cli("evaluate", path, "q.jsonl")
+    assert refused.status == 2 and "every prediction is empty" in refused.err

@@ -115,7 +115,7 @@ def test_a_tagged_corpus_loses_its_ids_tags_and_brackets():
         ('{"document": "a"', "JSON"),
         ('{"document": "a", "query": "b"}', "XXXXX"),
         ('{"document": "a", "query": "XXXXX", "anwser": "a"}', "did you mean 'answer'"),
-        ('{"document": "a"}', "'query' is missing; there is 'document'"),
+        ('{"document": "a"}', "'query' is missing"),
         ('{"context": "a", "story": "b", "query": "XXXXX"}', "could each be the document"),
         ('{"document": [1], "query": "XXXXX"}', "list of strings"),
     ],

@@ -143,6 +143,12 @@ def test_what_is_open_is_refused(rows, cause):
         read(rows)
 
 
+@pytest.mark.parametrize("order", [1, -1])
+def test_a_row_that_has_lost_its_document_is_refused(order):
+    with pytest.raises(InputError, match="line 2: 'document' is missing"):
+        read([STORY, {"query": STORY["query"]}][::order])
+
+
 def test_the_advice_in_a_message_works(cli):
     nested = [STORY | {"choices": {"text": ["Ada", "Bo"], "label": ["A", "B"]}, "answerKey": "B"}]
     assert "--column candidates=choices.text" in cli("inspect", saved(nested)).err
