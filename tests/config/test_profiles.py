@@ -90,7 +90,7 @@ def test_the_baselines_have_their_published_settings_or_a_small_profiles(name, d
         settings, words = composed(profile, dataset, name), expected.split()
         model, training = settings.model, settings.training
         assert settings.optimizer["_target_"].endswith(words.pop(2))
-        sizes = [model.embedding.size, model.encoder.get("hidden", 0)]
+        sizes = [model.embedding.size, model.encoder["hidden"] or 0]
         assert [*sizes, training.learning_rate, training.batch_size] == [*map(float, words)]
 
 
