@@ -116,7 +116,7 @@ def test_a_missing_model_names_its_install_command(cli):
 def test_a_run_looks_up_new_words_in_its_model_wherever_that_is_installed(cli, here, monkeypatch):
     package = install("tiny_model", ROWS, monkeypatch)
     spacy = ["model.embedding.vectors.spacy=tiny_model", "dataset.shortlist=null"]
-    folder = Path(cli("train", *FROZEN, *spacy).out.splitlines()[-1])
+    folder = Path(cli("train", *FROZEN, *spacy, "dataset.language=en").out.splitlines()[-1])
     shipping.export(load_run(folder), Path("shipped"))
     whole, shipped = (load_run(one).predict(made_up(1))[0].scores for one in (folder, "shipped"))
     assert shipped == pytest.approx(whole, abs=0.01)
