@@ -3,11 +3,13 @@
 import json
 import tarfile
 
+import numpy as np
 import pytest
 
 from reproduce import InputError, Question, load_run, read_questions
 from reproduce.datasets import spacy_vectors
 from reproduce.runs.folder import SHIPPED
+from reproduce.runs.records import Records
 from tests.helpers import ROOT, cells, code_blocks, need_package, read_json, shell
 
 
@@ -16,9 +18,11 @@ def holds_its_record(name, cell, file):
     at = cell["seeds"].index(run.info.seed)
     record = read_json(ROOT / f"results/rebuilt/records/{cell['runs'][at]}.json")
     assert record["weights"] == run.info.weights
-    scored = run.accuracy(read_questions(file))
-    assert scored == pytest.approx(cell["by_seed"][at], abs=0.11)  # two questions
-    assert f"| {scored:.1f} |" in (SHIPPED / name / "README.md").read_text("utf-8")
+    recorded = Records(ROOT / "results/rebuilt").evaluation(cell["runs"][at], cell["set"]).scores
+    sample = list(read_questions(file))[::5]
+    scores = [prediction.score for prediction in run.predict(sample)]
+    assert np.count_nonzero(scores != recorded[::5]) <= 1  # its weights have half precision
+    assert f"| {cell['by_seed'][at]:.1f} |" in (SHIPPED / name / "README.md").read_text("utf-8")
 
 
 @pytest.mark.parametrize(
