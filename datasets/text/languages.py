@@ -13,7 +13,7 @@ _WORD = r"[^\W_]+(?:[-'’][^\W_]+)*"
 _OPENING, _CLOSING = r"""[“"‘'(*_]*""", r"""[.,;:!?…”"’')*_]*"""
 # Between two spaces, a word with punctuation that no tokeniser leaves attached.
 GLUED = re.compile(
-    rf"""(?<!\S)(?:
+    rf"""(?<!\S)(?![^\W_]++(?!\S))(?:  # a bare word is passed over at once
         {_OPENING}{_WORD}[.'’*_]*(?:[,;:!?…”")]|\.\.\.|\.['’]){_CLOSING}
       | [“"‘(]{_OPENING}{_WORD}{_CLOSING}
       | (?P<mark>['*_])(?P=mark)?(?!n'){_WORD}(?P=mark){_CLOSING}
@@ -23,8 +23,10 @@ GLUED = re.compile(
 )
 # What a tokeniser may leave, as in an abbreviation, but which is far more often typed.
 _LIKELY_GLUED = re.compile(
-    r"""\w\w['’](?:s|t|re|ve|ll|d)\b | I['’]\w | \w\ws['’](?!\S) | \w\w--\w\w
-    | \w\w(?<!\bMr)(?<!\bMrs)(?<!\bDr)(?<!\bSt)(?<!\betc)\.(?!\S)""",
+    r"""(?=['’.-])(?:
+        (?<=\w\w)['’](?:s|t|re|ve|ll|d)\b | (?<=I)['’]\w | (?<=\w\ws)['’](?!\S) | (?<=\w\w)--\w\w
+      | (?<=\w\w)(?<!\bMr)(?<!\bMrs)(?<!\bDr)(?<!\bSt)(?<!\betc)\.(?!\S)
+    )""",
     re.VERBOSE,
 )
 _LOOSE = re.compile(r"(?<!\S)[.,!?;:](?!\S)")
