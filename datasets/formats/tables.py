@@ -41,9 +41,8 @@ def rows(path: Path, reading: Reading, is_header: IsHeader | None = None) -> Row
 
     def named(cells: list[str]) -> dict[str, str | None]:
         has_more = any(cell.strip() for cell in cells[len(names) :])
-        has_fewer = (
-            len(cells) < len(names) and delimiter != "\t"
-        )  # editors strip a line's last tabs
+        # Editors strip a line's last tabs, so a TSV's row may be short.
+        has_fewer = len(cells) < len(names) and delimiter != "\t"
         if has_more or has_fewer:
             raise ValueError(f"the row has {len(cells)} cells, and the header {len(names)}")
         return dict.fromkeys(names) | dict(zip(names, map(str.strip, cells), strict=False))

@@ -20,7 +20,7 @@ _COMPLAINT = re.compile(r"^(?:[WE]\d{4} .*?\] |\S+ \S+: [WE] .*?\] |\w*Error: )(
 def visible() -> list[str]:
     """The NVIDIA GPUs that this process may use, as CUDA_VISIBLE_DEVICES would name them."""
     if (visible := os.environ.get("CUDA_VISIBLE_DEVICES")) is not None:
-        return [GPU for GPU in visible.split(",") if GPU not in ("", "-1")]
+        return [name for name in visible.split(",") if name not in ("", "-1")]
     return _ask_driver("uuid")
 
 

@@ -43,9 +43,8 @@ class Recipe:
     max_tokens: Count = 400  # chinese, stories: in a passage
     # chinese, stories: the share to keep of the blanks whose answer also stands in the query
     echoes: Share | None = None
-    apart_from: list[str] | None = (
-        None  # stories: leave out those that share text with these splits
-    )
+    # stories: leave out those that share text with these splits
+    apart_from: list[str] | None = None
     kinds: list[Annotated[str, one_of("NE", "CN")]] | None = None  # english
     tagger: str = "en_core_web_lg"  # english: a spaCy model
     exclude: list[str] | None = None  # english: titles of books that stay out

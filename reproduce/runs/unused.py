@@ -16,11 +16,13 @@ _OF_LAYERS = ("model.embedding.", "model.encoder.", "model.head.", "model.loss."
 
 def refuse_unused(given: Sequence[str], runs: Sequence[Sequence[str]], composer: Composer) -> None:
     """`given` is what the user typed, and `runs` holds the overrides of each run."""
-    for override in given:
-        if parsed(override).is_delete() or not parsed(override).value():
-            continue  # what is turned off is not expected to do anything
-        key = key_of(override)
-        reasons = [_why_unused(key, composer.settings(run), run, composer) for run in runs]
+    # What is turned off is not expected to do anything.
+    turned_on = [one for one in given if not parsed(one).is_delete() and parsed(one).value()]
+    if not turned_on:
+        return
+    composed = [(composer.settings(run), run) for run in runs]
+    for key in dict.fromkeys(map(key_of, turned_on)):
+        reasons = [_why_unused(key, settings, run, composer) for settings, run in composed]
         if reasons and all(reasons):
             raise InputError(f"{key} would have no effect: {reasons[0]}. Leave it out.")
 

@@ -1,7 +1,7 @@
 """Keras callbacks in our own loop. They watch a run, and may not change it.
 
 Keras validates once an epoch, and its loggers count on that. So what a callback knows as an epoch
-is the stretch from one validation to the next.
+is the steps from one validation to the next.
 """
 
 from collections.abc import Sequence
