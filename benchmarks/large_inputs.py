@@ -4,12 +4,8 @@
 """
 
 import io
-import os
-import subprocess
-import sys
 import tarfile
 import tempfile
-import time
 from collections.abc import Iterator
 from importlib import metadata
 from itertools import accumulate, pairwise
@@ -17,6 +13,8 @@ from pathlib import Path
 
 import numpy as np
 
+from benchmarks import commands, language_models
+from benchmarks.timing import timed
 from reproduce.common import writing
 from reproduce.common.errors import missing_extra
 from reproduce.common.json_files import Json
@@ -28,19 +26,10 @@ _RNG = np.random.default_rng(0)
 
 def measure(name: str) -> list[Json]:
     named = {"pd": _pd, "cnn": _cnn, "longest": _longest, "build": _build, "segmenter": _segmenter}
+    named |= {"predict": commands.one_answer, "commands": commands.small_and_large}
+    named |= {"language-models": language_models.against_peers}
     with tempfile.TemporaryDirectory() as scratch:
         return list(named[name](Path(scratch)))
-
-
-def _timed(label: str, *arguments: object) -> Json:
-    """A command's seconds, and the peak memory of its largest process."""
-    started = time.perf_counter()
-    command = [sys.executable, "-m", "reproduce", *map(str, arguments)]
-    _, status, usage = os.wait4(subprocess.Popen(command, stdout=subprocess.DEVNULL).pid, 0)
-    if status:
-        raise OSError(f"{label} failed, so its time means nothing.")
-    seconds = round(time.perf_counter() - started, 1)
-    return {"work": label, "seconds": seconds, "peak_megabytes": usage.ru_maxrss // 1024}
 
 
 def _sentences(words: list[str], count: int, length: int) -> list[str]:
@@ -53,7 +42,7 @@ def _sentences(words: list[str], count: int, length: int) -> list[str]:
 def _prepared(folder: Path, dataset: str) -> Iterator[Json]:
     """A dry run prepares the data, and the second finds it prepared."""
     for label in ("prepare", "the same command again"):
-        yield _timed(label, "train", f"dataset={dataset}", "dry_run=true", f"data_dir={folder}")
+        yield timed(label, "train", f"dataset={dataset}", "dry_run=true", f"data_dir={folder}")
 
 
 def _pd(folder: Path) -> Iterator[Json]:
@@ -102,7 +91,7 @@ def _longest(folder: Path) -> Iterator[Json]:
     settings = ["profile=paper", "model=mcr2", f"model.embedding.vectors.path={vectors}"]
     settings += ["training.epochs=1", "training.batch_size=32", "training.validations_per_epoch=1"]
     places = [f"{key}={folder / key}" for key in ("data_dir", "runs_dir", "results_dir")]
-    yield _timed("train", "train", "--train", path, *settings, *places)
+    yield timed("train", "train", "--train", path, *settings, *places)
 
 
 def _peoples_daily() -> list[list[str]]:
@@ -120,7 +109,7 @@ def _build(folder: Path) -> Iterator[Json]:
         for at in range(0, count, 10):
             writing.write_text(folder / f"{count}/{at}.txt", "\n".join(chosen[at : at + 10]))
         label = f"{sum(map(len, chosen)):,} characters"
-        yield _timed(label, "build", folder / str(count), "-o", folder / f"{count}.out")
+        yield timed(label, "build", folder / str(count), "-o", folder / f"{count}.out")
 
 
 def _segmenter(folder: Path) -> Iterator[Json]:

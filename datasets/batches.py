@@ -7,14 +7,13 @@ from typing import Any
 import numpy as np
 
 from reproduce.datasets import features
-from reproduce.datasets.features import Array, Batch, BatchQuestions
+from reproduce.datasets.features import Batch, BatchQuestions
 from reproduce.datasets.features.core import CORE
 from reproduce.datasets.features.rows import FIRST_UNKNOWN_ROW, FIRST_WORD_ROW, UNKNOWN_SYMBOLS
 from reproduce.datasets.options import Example, QuestionSet
 from reproduce.datasets.token_store import Ints
 from reproduce.datasets.vocabulary import Floats, Vocabulary
 
-_ROUND_LENGTH = 16
 _COMMON_WORDS = 500  # that word dropout spares
 
 
@@ -131,16 +130,3 @@ class Batcher:
             self._helper,
         )
         return {name: feature.of(batch) for name, feature in self._features.items()}
-
-
-def in_few_shapes(batch: Batch) -> Batch:
-    """The batch padded to round lengths, for a backend that builds its kernels for each shape."""
-
-    def padded(name: str) -> Array:
-        axes = zip(features.named(name).axes, batch[name].shape, strict=True)
-        more = [
-            -size % _ROUND_LENGTH if axis in ("document", "query") else 0 for axis, size in axes
-        ]
-        return np.pad(batch[name], [(0, size) for size in more])
-
-    return batch | {name: padded(name) for name in batch if name != "answer"}

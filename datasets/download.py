@@ -25,8 +25,9 @@ class Source:
     accepts: list[str] = field(default_factory=list)
     megabytes: float | None = None  # of the download, where we know it
     unpacked: str | None = None  # the file or folder that its archive unpacks to
+    any_folder: bool = False  # its archive's files are found by name, wherever they stand in it
     package: str | None = None  # an installed distribution that ships the files
-    advice: str | None = None  # how to get a source that has no download
+    advice: str | None = None  # how else to get it
 
 
 def places(source: Source, member: str, data_dir: Path) -> Iterator[Path]:
@@ -39,6 +40,8 @@ def places(source: Source, member: str, data_dir: Path) -> Iterator[Path]:
         for found in sorted(data_dir.glob(pattern)):
             if found.name.endswith(archives.ARCHIVES):
                 yield found / member
+                if source.any_folder:
+                    yield from archives.in_any_folder(found, Path(member).name)
             elif found.name.startswith(Path(member).stem):
                 yield found
     if source.package:
@@ -92,9 +95,10 @@ def fetch(source: Source, data_dir: Path, offline: bool) -> None:
             if not target.exists():
                 others = len(source.files) - 1
                 rest = f" ({others} more of its files go beside it)" if others else ""
+                advice = f" {source.advice.format(data_dir=data_dir)}" if source.advice else ""
                 raise MissingData(
                     f"{target.name} was not downloaded ({'; '.join(failures)}). "
-                    f"Get it from {urls[0]} and put it at {target}{rest}."
+                    f"Get it from {urls[0]} and put it at {target}{rest}.{advice}"
                 )
 
 

@@ -9,10 +9,21 @@ MOST_CHARACTERS = 400_000  # in a document or query: twenty for each token that 
 
 @dataclass(frozen=True, slots=True)
 class Question:
-    """A document, and a query with one blank. Each is a list of tokens, or text as it is typed.
+    """A document, and a query with one blank.
 
-    An answer or candidate of several words is one string. With `by_words`, as in Who-did-What, it
-    is mentioned wherever one of its words stands. Any of `other_answers` is right too.
+    Args:
+        document: A list of tokens, or text as it is typed.
+        query: Likewise. Its blank is `XXXXX`, `___` or another usual spelling.
+        answer: The right word. One of several words is one string.
+        candidates: What a reader chooses from. Without any, it chooses a word of the document.
+        id: Your own name for the question, which a `Prediction` gives back.
+        by_words: Whether a candidate is mentioned wherever one of its words stands, as in Who-did-
+            What.
+        other_answers: Any of these is right too.
+
+    Examples:
+        >>> Question("Ada rang Bo.", "___ answered.", "Bo", other_answers=["Ada"]).answers
+        ('Bo', 'Ada')
     """
 
     document: Sequence[str]

@@ -37,7 +37,7 @@ class Store:
     by_words: bool  # as in `Question`
     malformed: int = 0  # questions of the file that were left out
     other_answers: Mapping[int, list[int]] = field(default_factory=dict)  # by question
-    ids: Sequence[object] = ()  # the questions' own, or None for each; only in memory
+    ids: Sequence[Any] = ()  # the questions' own, or None for each; only in memory
 
     def __len__(self) -> int:
         return len(self.rows)

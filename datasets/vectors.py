@@ -10,6 +10,7 @@ from typing import Any
 import numpy as np
 
 from reproduce.common import archives, text_files
+from reproduce.common.cache import remembered
 from reproduce.common.errors import InputError, at_line
 from reproduce.common.progress import say
 from reproduce.datasets import spacy_vectors
@@ -60,6 +61,10 @@ def vectors_digest(path: Path) -> str:
     """Names the file's contents, whatever its packing and line ends."""
     if path.is_dir():
         return spacy_vectors.digest(path)
+    return remembered("digest of a file of vectors", path, _file_digest)
+
+
+def _file_digest(path: Path) -> str:
     digest = hashlib.sha256()
     if _binary_width(path):
         with archives.open_binary(path) as stream:

@@ -25,6 +25,20 @@ class Vocabulary:
 
     With a shortlist (`closed`), any other word becomes one of ten unknown symbols. Without
     one it keeps a vector of its own: pretrained if there is one, else drawn from word and seed.
+
+    Make one with `from_questions`.
+
+    Args:
+        words: Those that have a row in the embedding.
+        closed: Whether there is a shortlist.
+        lowercase: Whether case is folded.
+        width: The size of a word's vector.
+        seed: For the drawn vectors.
+        scale: The root mean square of the pretrained vectors, which drawn ones then share.
+
+    Examples:
+        >>> Vocabulary.from_questions([Question("b a b", "___")], size=8).words
+        ['b', 'a']
     """
 
     words: Sequence[str]

@@ -21,7 +21,23 @@ READINGS = ("attentions", "scores", "printed")
 
 @register
 class DotAttention(keras.layers.Layer):
-    """The AS Reader's attention: one query vector [batch, width] to log attention [batch, m]."""
+    """The AS Reader's attention: the log softmax of each state's dot product with one query vector.
+
+    Call arguments:
+        document: [batch, m, width], a state for each token.
+        query_vector: [batch, width].
+        document_mask: [batch, m], true at real tokens.
+
+    Returns:
+        The log attention [batch, m].
+
+    Examples:
+        >>> document = np.array([[[1.0], [1.0], [9.0]]], "float32")
+        >>> mask = np.array([[True, True, False]])
+        >>> attention = DotAttention()(document, np.ones((1, 1), "float32"), mask)
+        >>> np.exp(attention).round(2).tolist()
+        [[0.5, 0.5, 0.0]]
+    """
 
     def call(self, document: Tensor, query_vector: Tensor, document_mask: Tensor) -> Tensor:
         return log_attention(dot(query_vector[:, None, :], document)[:, 0], document_mask)
@@ -29,12 +45,29 @@ class DotAttention(keras.layers.Layer):
 
 @register
 class ConsensusAttention(keras.layers.Layer):
-    """CAS equations 5 to 7. Returns the log consensus [batch, m], and each query word's log
-    attention [batch, n, m].
+    """CAS equations 5 to 7: each query word attends over the document, and the attentions merge.
 
-    `merge` is avg, sum or max over the query words. `reading` says how equation 7 is taken:
-    `attentions` merges the attentions and divides by their total; `scores` merges the dot
-    products before one softmax; `printed` applies a second softmax to the merged attentions.
+    Args:
+        merge: "avg", "sum" or "max", over the query words.
+        reading: How equation 7 is taken. "attentions" merges the attentions and divides by their
+            total. "scores" merges the dot products before one softmax. "printed" applies a second
+            softmax to the merged attentions.
+
+    Call arguments:
+        document: [batch, m, width], a state for each token.
+        query: [batch, n, width], likewise.
+        document_mask: [batch, m], true at real tokens.
+        query_mask: [batch, n], likewise.
+
+    Returns:
+        The log consensus [batch, m], and each query word's log attention [batch, n, m].
+
+    Examples:
+        >>> document, query = keras.Input((None, 8)), keras.Input((None, 8))
+        >>> document_mask, query_mask = (keras.Input((None,), dtype="bool") for _ in "dq")
+        >>> layer = ConsensusAttention(merge="max")
+        >>> [one.shape for one in layer(document, query, document_mask, query_mask)]
+        [(None, None), (None, None, None)]
     """
 
     def __init__(self, merge: str = "avg", reading: str = "attentions", **kwargs: Any) -> None:
@@ -69,8 +102,23 @@ class ConsensusAttention(keras.layers.Layer):
 
 @register
 class AttentionOverAttention(keras.layers.Layer):
-    """The AoA Reader: each query word's attention, weighted by the document's mean attention to
-    that word. Returns the same two tensors as `ConsensusAttention`.
+    """The AoA Reader: each query word's attention, weighted by the mean attention to that word.
+
+    Call arguments:
+        document: [batch, m, width], a state for each token.
+        query: [batch, n, width], likewise.
+        document_mask: [batch, m], true at real tokens.
+        query_mask: [batch, n], likewise.
+
+    Returns:
+        The same two tensors as `ConsensusAttention`.
+
+    Examples:
+        >>> document, query = keras.Input((None, 8)), keras.Input((None, 8))
+        >>> document_mask, query_mask = (keras.Input((None,), dtype="bool") for _ in "dq")
+        >>> attention, _ = AttentionOverAttention()(document, query, document_mask, query_mask)
+        >>> attention.shape
+        (None, None)
     """
 
     def call(
@@ -88,10 +136,25 @@ class AttentionOverAttention(keras.layers.Layer):
 
 @register
 class AttentionSum(keras.layers.Layer):
-    """CAS equation 8: log attention [batch, m] and mentions [batch, k, m] to log P [batch, k].
+    """CAS equation 8: an option's probability is the sum of the attention on its mentions.
 
-    An option with no mention, padding included, has probability zero. With `renormalise` the
-    probabilities sum to one over the options, as in the GA Reader.
+    An option with no mention, padding included, has probability zero.
+
+    Args:
+        renormalise: Whether the probabilities sum to one over the options, as in the GA Reader.
+
+    Call arguments:
+        log_attention: [batch, m].
+        mentions: [batch, k, m], true where an option stands in the document.
+
+    Returns:
+        The log probabilities [batch, k].
+
+    Examples:
+        >>> attention = np.log(np.array([[0.25, 0.5, 0.25]], "float32"))
+        >>> mentions = np.array([[[True, True, False], [False, False, True]]])
+        >>> np.exp(AttentionSum()(attention, mentions)).round(2).tolist()
+        [[0.75, 0.25]]
     """
 
     def __init__(self, renormalise: bool = False, **kwargs: Any) -> None:

@@ -104,7 +104,18 @@ class CharacterBiGRU(keras.layers.Layer):
 
 @dataclass(frozen=True)
 class Text:
-    """An embedded document or query: vectors for its tokens, or a table and an index into it."""
+    """An embedded document or query: vectors for its tokens, or a table and an index into it.
+
+    Args:
+        vectors: [batch, time, width]; or with `index`, a table [words, width].
+        mask: [batch, time], true at real tokens.
+        index: Optional [batch, time] rows of the table.
+
+    Examples:
+        >>> text = Text(keras.Input((None, 8)), keras.Input((None,), dtype="bool"))
+        >>> text.read_by(BiGRU(16)).shape
+        (None, None, 32)
+    """
 
     vectors: Tensor
     mask: Tensor

@@ -29,7 +29,22 @@ def independent(
     cell: Literal["gru", "lstm"] = "gru",
     qe_comm: bool = False,
 ) -> tuple[Tensor, Tensor]:
-    """One Bi-GRU or Bi-LSTM each for document and query, with dropout on their outputs."""
+    """One Bi-GRU or Bi-LSTM each for document and query, with dropout on their outputs.
+
+    Args:
+        inputs: The batch's features.
+        embed: Called with no arguments, it gives the embedded document and query.
+        hidden: The size of each direction of each recurrent layer.
+        dropout: The rate of that dropout.
+        cell: "gru" or "lstm".
+        qe_comm: Whether to mark the document's tokens that the query has too.
+
+    Examples:
+        >>> encoder = partial(independent, hidden=8, cell="lstm")
+        >>> reader = build_reader(encoder, at_blank, words=100, size=8)
+        >>> reader.get_layer("query_lstm").output.shape
+        (None, None, 16)
+    """
     texts = dict(zip(("document", "query"), embed(), strict=True))
     if qe_comm:
         marked = ops.concatenate([texts["document"].tokens, _qe_comm(inputs)], axis=-1)
@@ -51,7 +66,23 @@ def fusion(
     gate: bool = False,
     mask_diagonal: bool = False,
 ) -> tuple[Tensor, Tensor]:
-    """McR²'s fusion encoder (sections 3 and 5), in the paper's letters."""
+    """McR²'s fusion encoder (sections 3 and 5), in the paper's letters.
+
+    Args:
+        inputs: The batch's features.
+        embed: Called with no arguments, it gives the embedded document and query.
+        hidden: The size of each direction of each recurrent layer.
+        qe_comm: Whether to mark the document's tokens that the query has too.
+        shared: Whether one contextual Bi-GRU reads both document and query.
+        gate: As in `SelfMatching`.
+        mask_diagonal: As in `SelfMatching`.
+
+    Examples:
+        >>> encoder = partial(fusion, hidden=8)
+        >>> reader = build_reader(encoder, at_blank, words=100, size=8)
+        >>> reader.get_layer("self_matching").output.shape
+        (None, None, 32)
+    """
     document, query = embed()
     contextual = BiGRU(hidden, name="document_gru")
     p = document.read_by(contextual)  # 3.1
@@ -77,6 +108,21 @@ def gated_hops(
 
     `dependent` gives our reconstruction of DGR: the document gates the query too, and each
     query Bi-GRU reads the gated query, starting from the last one's final states.
+
+    Args:
+        inputs: The batch's features.
+        embed: Called with no arguments, it gives the embedded document and query.
+        hidden: The size of each direction of each recurrent layer.
+        hops: The number of gates.
+        dependent: Whether the document gates the query too.
+        dropout: The rate of dropout on each gate's output.
+        qe_comm: Whether to mark the document's tokens that the query has too.
+
+    Examples:
+        >>> encoder = partial(gated_hops, hidden=8, hops=1)
+        >>> reader = build_reader(encoder, at_blank, words=100, size=8)
+        >>> [layer.name for layer in reader.layers if "gate" in layer.name]
+        ['document_gate_1']
     """
     document, query = embed()
 

@@ -24,13 +24,36 @@ Outputs = dict[str, Tensor]
 
 
 def attention_sum(inputs: Inputs, document: Tensor, query: Tensor) -> Outputs:
-    """The AS Reader: the query is its Bi-GRU's two final states."""
+    """The AS Reader: the query is its Bi-GRU's two final states.
+
+    Args:
+        inputs: The batch's features.
+        document: The encoder's states [batch, m, width].
+        query: The encoder's states [batch, n, width].
+
+    Examples:
+        >>> document, query = keras.Input((None, 8)), keras.Input((None, 8))
+        >>> sorted(attention_sum(Inputs(), document, query))
+        ['attention', 'scores']
+    """
     vector = FinalStates(name="query_vector")(query, inputs["query_mask"])
     return pointer_sum(inputs, DotAttention(name="dot")(document, vector, inputs["document_mask"]))
 
 
 def at_blank(inputs: Inputs, document: Tensor, query: Tensor, renormalise: bool = False) -> Outputs:
-    """GA, DGR and McR² -mr: the query is its state at the blank."""
+    """GA, DGR and McR² -mr: the query is its state at the blank.
+
+    Args:
+        inputs: The batch's features.
+        document: The encoder's states [batch, m, width].
+        query: The encoder's states [batch, n, width].
+        renormalise: As in `AttentionSum`.
+
+    Examples:
+        >>> document, query = keras.Input((None, 8)), keras.Input((None, 8))
+        >>> sorted(at_blank(Inputs(), document, query, renormalise=True))
+        ['attention', 'scores']
+    """
     vector = StateAt(name="query_vector")(query, inputs["blank"])
     attention = DotAttention(name="dot")(document, vector, inputs["document_mask"])
     return pointer_sum(inputs, attention, renormalise)
@@ -43,14 +66,38 @@ def consensus(
     merge: Literal["avg", "sum", "max"] = "avg",
     reading: Literal["attentions", "scores", "printed"] = "attentions",
 ) -> Outputs:
-    """The CAS Reader: every query word attends, and the attentions are merged."""
+    """The CAS Reader: every query word attends, and the attentions are merged.
+
+    Args:
+        inputs: The batch's features.
+        document: The encoder's states [batch, m, width].
+        query: The encoder's states [batch, n, width].
+        merge: As in `ConsensusAttention`.
+        reading: As in `ConsensusAttention`.
+
+    Examples:
+        >>> document, query = keras.Input((None, 8)), keras.Input((None, 8))
+        >>> sorted(consensus(Inputs(), document, query, merge="max"))
+        ['attention', 'query_attention', 'scores']
+    """
     layer = ConsensusAttention(merge, reading, name="consensus")
     attention, each = layer(document, query, inputs["document_mask"], inputs["query_mask"])
     return pointer_sum(inputs, attention) | {"query_attention": each}
 
 
 def attention_over_attention(inputs: Inputs, document: Tensor, query: Tensor) -> Outputs:
-    """The AoA Reader."""
+    """The AoA Reader.
+
+    Args:
+        inputs: The batch's features.
+        document: The encoder's states [batch, m, width].
+        query: The encoder's states [batch, n, width].
+
+    Examples:
+        >>> document, query = keras.Input((None, 8)), keras.Input((None, 8))
+        >>> sorted(attention_over_attention(Inputs(), document, query))
+        ['attention', 'query_attention', 'scores']
+    """
     layer = AttentionOverAttention(name="attention_over_attention")
     attention, each = layer(document, query, inputs["document_mask"], inputs["query_mask"])
     return pointer_sum(inputs, attention) | {"query_attention": each}
@@ -64,7 +111,21 @@ def relational(
     scale: Positive = 0.05,
     dropout: Share = 0.0,
 ) -> Outputs:
-    """McR²: aggregate each candidate's mentions, compare all pairs, and infer."""
+    """McR²: aggregate each candidate's mentions, compare all pairs, and infer.
+
+    Args:
+        inputs: The batch's features.
+        document: The encoder's states [batch, m, width].
+        query: The encoder's states [batch, n, width].
+        units: As in `RelationalReasoning`.
+        scale: As in `RelationalReasoning`.
+        dropout: As in `RelationalReasoning`.
+
+    Examples:
+        >>> document, query = keras.Input((None, 8)), keras.Input((None, 8))
+        >>> sorted(relational(Inputs(), document, query, units=16))
+        ['scores', 'support']
+    """
     reasoning = RelationalReasoning(units, scale, dropout, name="relational_reasoning")
     scores, support = reasoning(
         document, query, inputs["blank"], inputs["mentions"], inputs["option_mask"]

@@ -12,7 +12,15 @@ Tensor = Any  # symbolic while a reader is wired, the backend's own while it run
 
 
 class Inputs(dict[str, Tensor]):
-    """Makes each input when it is first asked for, so a reader takes only what it uses."""
+    """Makes each input when it is first asked for, so a reader takes only what it uses.
+
+    It is a dict from the names of features to Keras inputs, and takes no arguments.
+
+    Examples:
+        >>> inputs = Inputs()
+        >>> inputs["mentions"].shape, list(inputs)
+        ((None, None, None), ['mentions'])
+    """
 
     def __missing__(self, name: str) -> Tensor:
         return self.of_width(name, None)

@@ -18,14 +18,34 @@ Loss = Callable[[Tensors, Tensors], Tensor]
 
 @register
 def answer_loss(answer: Tensor, scores: Tensor) -> Tensor:
-    """-log P(answer), for Keras's `compile`: [batch] and log probabilities [batch, options] to
-    [batch]. It stays in log space: cross-entropy on probabilities has no gradient below 1e-7.
+    """-log P(answer) for each question, for Keras's `compile`.
+
+    It stays in log space, since cross-entropy on probabilities has no gradient below 1e-7.
+
+    Args:
+        answer: [batch], the right option's index.
+        scores: [batch, options], log probabilities.
+
+    Examples:
+        >>> scores = np.array([[-0.5, -1.0]], "float32")
+        >>> np.array(answer_loss(np.array([1]), scores)).tolist()
+        [1.0]
     """
     return -state_at(scores[:, :, None], ops.cast(ops.reshape(answer, (-1,)), "int32"))[:, 0]
 
 
 def likelihood(outputs: Tensors, batch: Tensors) -> Tensor:
-    """`answer_loss` as a term: the one that every reader of ours has."""
+    """`answer_loss` as a term: the one that every reader of ours has.
+
+    Args:
+        outputs: The head's, with `scores`.
+        batch: Its features, with `answer`.
+
+    Examples:
+        >>> outputs = {"scores": np.array([[-0.5, -1.0]], "float32")}
+        >>> np.array(likelihood(outputs, {"answer": np.array([0])})).tolist()
+        [0.5]
+    """
     return answer_loss(batch["answer"], outputs["scores"])
 
 

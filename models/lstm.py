@@ -77,7 +77,21 @@ class ForwardLSTM(keras.layers.Layer):
 
 @register
 class BiLSTM(keras.layers.Layer):
-    """A bidirectional LSTM without peepholes. It is called as `BiGRU` is, but takes no `state`."""
+    """A bidirectional LSTM without peepholes.
+
+    Args:
+        units: The size of each direction.
+
+    Call arguments:
+        vectors: [batch, time, width]; or with `index`, a table [words, width].
+        token_mask: [batch, time], true at real tokens.
+        index: Optional [batch, time] rows of the table.
+
+    Examples:
+        >>> vectors, mask = keras.Input((None, 8)), keras.Input((None,), dtype="bool")
+        >>> BiLSTM(16)(vectors, mask).shape
+        (None, None, 32)
+    """
 
     def __init__(self, units: int, **kwargs: Any) -> None:
         super().__init__(**kwargs)

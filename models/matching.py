@@ -19,7 +19,25 @@ __all__ = ["BidirectionalMatching", "GatedAttention", "MatchingGRU", "SelfMatchi
 
 @register
 class BidirectionalMatching(keras.layers.Layer):
-    """McR² equations 1 to 3: G = [p; o; p * o; p * q], of shape [batch, m, 4 * width]."""
+    """McR² equations 1 to 3, joined as G = [p; o; p * o; p * q].
+
+    p is a document state, o what it attends to in the query, and q a summary of the document.
+
+    Call arguments:
+        document: [batch, m, width], a state for each token.
+        query: [batch, n, width], likewise.
+        document_mask: [batch, m], true at real tokens.
+        query_mask: [batch, n], likewise.
+
+    Returns:
+        G, of shape [batch, m, 4 * width].
+
+    Examples:
+        >>> document, query = keras.Input((None, 8)), keras.Input((None, 8))
+        >>> document_mask, query_mask = (keras.Input((None,), dtype="bool") for _ in "dq")
+        >>> BidirectionalMatching()(document, query, document_mask, query_mask).shape
+        (None, None, 32)
+    """
 
     def call(
         self, document: Tensor, query: Tensor, document_mask: Tensor, query_mask: Tensor
@@ -43,7 +61,24 @@ def _joined(p: Tensor, u: Tensor, attention: Tensor, q: Tensor, *extra: Tensor) 
 class MatchingGRU(BiGRU):
     """`BidirectionalMatching`, then a `BiGRU`, with the same weights and result as those two.
 
-    `features` [batch, m, any] is joined to G. Returns [batch, m, 2 * units].
+    Args:
+        units: The size of each direction.
+
+    Call arguments:
+        document: [batch, m, width], a state for each token.
+        query: [batch, n, width], likewise.
+        document_mask: [batch, m], true at real tokens.
+        query_mask: [batch, n], likewise.
+        features: Optional [batch, m, any], which is joined to G.
+
+    Returns:
+        The states [batch, m, 2 * units].
+
+    Examples:
+        >>> document, query = keras.Input((None, 8)), keras.Input((None, 8))
+        >>> document_mask, query_mask = (keras.Input((None,), dtype="bool") for _ in "dq")
+        >>> MatchingGRU(5)(document, query, document_mask, query_mask).shape
+        (None, None, 10)
     """
 
     def build(self, document_shape: Shape, features_shape: Shape | None = None) -> None:
@@ -60,6 +95,7 @@ class MatchingGRU(BiGRU):
         document_mask: Tensor,
         query_mask: Tensor,
         features: Tensor = None,
+        training: bool = False,
     ) -> Tensor:
         matched = (document, query, *_match(document, query, document_mask, query_mask))
         if not recurrent.tuned_path_applies():
@@ -69,16 +105,30 @@ class MatchingGRU(BiGRU):
 
         project = matching.projection(*matched, features)
         firsts = self._first_states(document_mask, None)
-        states = bigru.projected_bigru(self._cells, project, None, document_mask, firsts)
+        states = bigru.projected_bigru(self._cells, project, None, document_mask, firsts, training)
         return ops.concatenate(states, axis=-1)
 
 
 @register
 class SelfMatching(keras.layers.Layer):
-    """McR² section 3.3, up to its Bi-GRU: [V; softmax(V Vᵀ) V], of shape [batch, m, 2 * width].
+    """McR² section 3.3, up to its Bi-GRU: [V; softmax(V Vᵀ) V].
 
-    `gate` multiplies that by R-Net's sigmoid gate. `mask_diagonal` keeps a token from attending
-    to itself, unless it is the only one.
+    Args:
+        gate: Whether to multiply the result by R-Net's sigmoid gate.
+        mask_diagonal: Whether to keep a token from attending to itself, unless it is the only one.
+
+    Call arguments:
+        document: V, of shape [batch, m, width].
+        token_mask: [batch, m], true at real tokens.
+
+    Returns:
+        A tensor of shape [batch, m, 2 * width].
+
+    Examples:
+        >>> document = np.array([[[1.0], [2.0]]], "float32")
+        >>> matched = SelfMatching(mask_diagonal=True)(document, np.array([[True, True]]))
+        >>> np.array(matched).tolist()
+        [[[1.0, 2.0], [2.0, 1.0]]]
     """
 
     def __init__(self, gate: bool = False, mask_diagonal: bool = False, **kwargs: Any) -> None:
@@ -104,6 +154,16 @@ class GatedAttention(keras.layers.Layer):
     """Each of `states` times its attention-weighted average of `other`; the shape stays.
 
     With the query as `states` this is McR² equations 4 to 6; with the document, GA Reader's gate.
+
+    Call arguments:
+        states: [batch, i, width].
+        other: [batch, j, width].
+        other_mask: [batch, j], true at real tokens.
+
+    Examples:
+        >>> states, other = np.array([[[[2.0]]], [[[3.0]]]], "float32")
+        >>> np.array(GatedAttention()(states, other, np.array([[True]]))).tolist()
+        [[[6.0]]]
     """
 
     def call(self, states: Tensor, other: Tensor, other_mask: Tensor) -> Tensor:

@@ -17,10 +17,19 @@ def build_reader(
     head: Callable[..., dict[str, Tensor]],
     **embedding: Any,
 ) -> keras.Model:
-    """Wire a model from a batch to the head's outputs.
+    """Wire a Keras model from a batch to the head's outputs.
 
-    The remaining arguments describe the embedding: `words` and `size`, and optionally `frozen`,
-    `dropout`, `l2`, `characters` (the character GRU's units) and `markers`.
+    Args:
+        encoder: A function of `inputs` and `embed`, which returns the document's and query's
+            states.
+        head: A function of `inputs` and those states, which returns a dict with `scores`.
+        **embedding: `words` and `size`, and optionally `frozen`, `dropout`, `l2`, `characters` (the
+            character GRU's units) and `markers`.
+
+    Examples:
+        >>> reader = build_reader(partial(independent, hidden=8), consensus, words=100, size=8)
+        >>> reader.output["scores"].shape
+        (None, None)
     """
     inputs = Inputs()
     embed = Embed(inputs, **embedding)

@@ -48,14 +48,26 @@ def tuned_path_applies() -> bool:
 class BiGRU(keras.layers.Layer):
     """A bidirectional GRU over right-padded sequences (CAS equations 2 to 4).
 
+    Padding never affects a real position, and its own outputs are finite but meaningless. The
+    weights are the same on every device and backend.
+
+    Args:
+        units: The size of each direction.
+
     Call arguments:
         vectors: [batch, time, width]; or with `index`, a table [words, width].
         token_mask: [batch, time], true at real tokens. Each row has at least one.
-        index: optional [batch, time] rows of the table. Each word is then projected once.
-        state: optional [batch, 2 * units], the forward and backward initial states.
+        index: Optional [batch, time] rows of the table. Each word is then projected once.
+        state: Optional [batch, 2 * units], the forward and backward initial states.
+        training: On a CPU, true chooses the loops with the faster backward pass. Keras sets it.
 
-    Returns [batch, time, 2 * units]. Padding never affects a real position, and its own
-    outputs are finite but meaningless. The weights are the same on every device and backend.
+    Returns:
+        The states [batch, time, 2 * units].
+
+    Examples:
+        >>> vectors, mask = keras.Input((None, 8)), keras.Input((None,), dtype="bool")
+        >>> BiGRU(16)(vectors, mask).shape
+        (None, None, 32)
     """
 
     def __init__(self, units: int, **kwargs: Any) -> None:
@@ -72,12 +84,21 @@ class BiGRU(keras.layers.Layer):
         return keras.KerasTensor((*token_mask.shape, 2 * self.units))
 
     def call(
-        self, vectors: Tensor, token_mask: Tensor, index: Tensor = None, state: Tensor = None
+        self,
+        vectors: Tensor,
+        token_mask: Tensor,
+        index: Tensor = None,
+        state: Tensor = None,
+        training: bool = False,
     ) -> Tensor:
-        run = self._tuned if tuned_path_applies() else self._portable
-        return ops.concatenate(
-            run(vectors, token_mask, index, self._first_states(token_mask, state)), axis=-1
-        )
+        firsts = self._first_states(token_mask, state)
+        if tuned_path_applies():
+            from reproduce.models.fast_gru.bigru import bigru
+
+            directions = bigru(self._cells, vectors, index, token_mask, firsts, training)
+        else:
+            directions = self._portable(vectors, token_mask, index, firsts)
+        return ops.concatenate(directions, axis=-1)
 
     @property
     def _cells(self) -> list[keras.layers.GRUCell]:
@@ -92,13 +113,6 @@ class BiGRU(keras.layers.Layer):
         halves = ops.split(state, 2, axis=1)
         return [h.contiguous() for h in halves] if keras.backend.backend() == "torch" else halves
 
-    def _tuned(
-        self, vectors: Tensor, token_mask: Tensor, index: Tensor, states: Tensor
-    ) -> list[Tensor]:
-        from reproduce.models.fast_gru.bigru import bigru
-
-        return bigru(self._cells, vectors, index, token_mask, states)
-
     def _portable(
         self, vectors: Tensor, token_mask: Tensor, index: Tensor, states: Tensor
     ) -> list[Tensor]:
@@ -112,6 +126,16 @@ class BiGRU(keras.layers.Layer):
                 token_mask,
             ),
         ]
+
+
+def has_compiled_loops(model: keras.Model) -> bool:
+    """Whether the model reads with Bi-GRUs whose time loops are fast without a traced graph."""
+    if not tuned_path_applies():
+        return False
+    from reproduce.models.fast_gru.bigru import COMPILED_FROM
+
+    units = [layer.units for layer in model.layers if isinstance(layer, BiGRU)]
+    return bool(units) and min(units) >= COMPILED_FROM
 
 
 @register

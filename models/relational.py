@@ -14,7 +14,20 @@ __all__ = ["Aggregate", "Compare", "Infer", "RelationalReasoning"]
 
 @register
 class Aggregate(keras.layers.Layer):
-    """Equation 7: states [batch, m, width] and mentions [batch, k, m] to [batch, k, width]."""
+    """Equation 7: a candidate's vector is the sum of the states at its mentions.
+
+    Call arguments:
+        document: [batch, m, width], a state for each token.
+        mentions: [batch, k, m], true where a candidate stands in the document.
+
+    Returns:
+        The candidates' vectors [batch, k, width].
+
+    Examples:
+        >>> document = np.array([[[1.0], [2.0], [4.0]]], "float32")
+        >>> np.array(Aggregate()(document, np.array([[[True, False, True]]]))).tolist()
+        [[[5.0]]]
+    """
 
     def call(self, document: Tensor, mentions: Tensor) -> Tensor:
         return ops.matmul(ops.cast(mentions, document.dtype), document)
@@ -25,6 +38,17 @@ class Compare(keras.layers.Layer):
     """Equation 8: g([t_i; t_j; u]) for every pair, [batch, k, k, units]. g is two ReLU layers.
 
     The first layer's product splits in three, so the k² joined vectors are never built.
+
+    Args:
+        units: The width of g.
+
+    Call arguments:
+        candidates: t, of shape [batch, k, width].
+        cloze: u, the query's state at the blank, of shape [batch, width].
+
+    Examples:
+        >>> Compare(units=16)(keras.Input((10, 8)), keras.Input((8,))).shape
+        (None, 10, 10, 16)
     """
 
     def __init__(self, units: int = 256, **kwargs: Any) -> None:
@@ -56,6 +80,19 @@ class Infer(keras.layers.Layer):
 
     f's weights are `scale` times the kernel. f can express the same, but it starts smaller and
     moves more slowly, as it must to learn: its input is a sum over every mention and every rival.
+
+    Args:
+        scale: The factor on f's kernel.
+
+    Call arguments:
+        comparisons: [batch, k, k, units], from `Compare`.
+        option_mask: [batch, k], true at real candidates.
+
+    Examples:
+        >>> comparisons = np.ones((1, 3, 3, 4), "float32")
+        >>> scores, _ = Infer()(comparisons, np.array([[True, True, False]]))
+        >>> np.exp(scores).round(2).tolist()
+        [[0.5, 0.5, 0.0]]
     """
 
     def __init__(self, scale: float = 0.05, **kwargs: Any) -> None:
@@ -88,6 +125,15 @@ class RelationalReasoning(keras.layers.Layer):
         option_mask: [batch, k], true at real candidates.
 
     Returns the log probabilities [batch, k], and the supporting scores [batch, k, k].
+
+    Examples:
+        >>> document, query = keras.Input((None, 8)), keras.Input((None, 8))
+        >>> blank = keras.Input((), dtype="int32")
+        >>> mentions = keras.Input((10, None), dtype="bool")
+        >>> option_mask = keras.Input((10,), dtype="bool")
+        >>> scores, support = RelationalReasoning()(document, query, blank, mentions, option_mask)
+        >>> scores.shape, support.shape
+        ((None, 10), (None, 10, 10))
     """
 
     def __init__(

@@ -12,8 +12,10 @@ import keras
 import numpy as np
 from keras import ops
 
+from reproduce.common import backend
 from reproduce.datasets import features
 from reproduce.datasets.features import Batch
+from reproduce.datasets.features.padding import in_few_shapes
 from reproduce.models import recurrent
 from reproduce.models.inputs import Tensor
 from reproduce.models.losses import Loss, total
@@ -112,18 +114,22 @@ def scoring_step(model: keras.Model, outputs: Collection[str]) -> Callable[[Batc
         from reproduce.models.fast_gru.bigru import computing
 
         forward = computing(gradients=False)(forward)
-    step = _prepared(forward, _specs(model))
+    traced = _prepared(forward, _specs(model))
     first_axes = {name: features.named(name).axes[0] for name in model.input}
     divisible = recurrent.tuned_path_applies() and {*first_axes.values()} <= {"questions", "words"}
+    calls = itertools.count()
 
-    def run(inputs: Batch) -> Batch:
+    def run(inputs: Batch, step: Callable[[Batch], Any] = traced) -> Batch:
         return {name: ops.convert_to_numpy(value) for name, value in step(inputs).items()}
 
-    def in_halves(batch: Batch) -> Batch:
-        """A reader's layers leave cores idle while they wait for each other. Two fill the gaps."""
-        inputs, half = _taken(model, batch), -(-len(batch["option_mask"]) // 2)
+    def score(batch: Batch) -> Batch:
+        inputs, questions = _taken(model, batch), len(batch["option_mask"])
+        if next(calls) == 0 and questions == 1 and recurrent.has_compiled_loops(model):
+            return run(inputs, forward)  # tracing pays only if more is asked
+        half = -(-questions // 2)
         if half < _LEAST_HALF or not divisible:
             return run(inputs)
+        # A reader's layers leave cores idle while they wait for each other. Two fill the gaps.
         halves = [
             {name: a if first_axes[name] == "words" else a[rows] for name, a in inputs.items()}
             for rows in (slice(half), slice(half, None))
@@ -132,11 +138,14 @@ def scoring_step(model: keras.Model, outputs: Collection[str]) -> Callable[[Batc
             first, second = pool.map(run, halves)
         return {name: np.concatenate([first[name], second[name]]) for name in first}
 
-    return in_halves
+    return score
 
 
 def _taken(model: keras.Model, batch: Batch) -> Batch:
-    return {name: batch[name] for name in model.input}
+    inputs = {name: batch[name] for name in model.input}
+    if backend.uses_onednn() and recurrent.tuned_path_applies():
+        return in_few_shapes(inputs)
+    return inputs
 
 
 def _number(value: float) -> Tensor:

@@ -3,6 +3,7 @@
 What is public is what docs/python.md lists, and `__all__` here and in `reproduce.models`.
 """
 
+import os
 import time
 from importlib import import_module
 from typing import TYPE_CHECKING, Any
@@ -38,6 +39,9 @@ __all__ = [
     "run_table",
     "train",
 ]
+
+# TensorFlow would take all of a GPU's memory as it starts, and leave none for other processes.
+os.environ.setdefault("TF_FORCE_GPU_ALLOW_GROWTH", "true")
 
 IMPORTED_AT = time.time()  # a file that is edited later may not be the code that runs
 

@@ -7,7 +7,11 @@ from filelock import FileLock
 from hypothesis import HealthCheck, settings
 
 from reproduce.cli.main import main
+from reproduce.common import backend
 from reproduce.datasets import transfer
+from reproduce.runs import behaviour, costs
+from reproduce.training.kinds.neural import NeuralTrainer
+from tests import randomness
 from tests.helpers import Outcome, Server, folders, in_process
 
 # Real files are used where this folder has them. Everything else works in scratch folders.
@@ -31,6 +35,12 @@ settings.register_profile(
 settings.load_profile("seeded")
 
 
+def pytest_addoption(parser):
+    parser.addoption(
+        "--require-gpu", action="store_true", help="a test that needs one fails without"
+    )
+
+
 def pytest_make_parametrize_id(val, argname):
     """An archive's bytes hold the time, and every test process must give a test the same name."""
     return argname if isinstance(val, bytes) else None
@@ -40,6 +50,32 @@ def pytest_make_parametrize_id(val, argname):
 def _scratch(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     monkeypatch.setenv("REPRODUCE_DATA", str(tmp_path / "data"))
+
+
+@pytest.fixture(autouse=True)
+def _fresh_randomness():
+    randomness.restart()
+
+
+@pytest.fixture(autouse=True)
+def _untimed_forecasts(monkeypatch):
+    """A dry run would take real steps at the papers' sizes."""
+    monkeypatch.setattr(costs, "WORTH_TIMING", float("inf"))
+
+
+@pytest.fixture(autouse=True)
+def _no_probes(request, monkeypatch):
+    """A probe adds seconds to each new run, and matters only once the source has been edited."""
+    if not request.node.get_closest_marker("probes"):
+        monkeypatch.setattr(NeuralTrainer, "probe", lambda *_: {})
+        monkeypatch.setattr(behaviour, "_measured", {})
+
+
+@pytest.fixture
+def on_a_gpu(request):
+    backend.import_quietly()
+    if not backend.device().startswith("GPU"):
+        (pytest.fail if request.config.getoption("--require-gpu") else pytest.skip)("no GPU")
 
 
 @pytest.fixture(autouse=True)

@@ -41,8 +41,8 @@ def test_datasets_and_models_share_only_the_batch(folder, banned):
 
 
 # A package may import only from those after it.
-LAYERS = ["cli", "tables", "benchmark", "runs", "explain", "build", "training", "readers", "config"]
-LAYERS += ["models", "datasets", "common"]
+LAYERS = ["cli", "tables", "benchmark", "export", "runs", "explain", "build", "training"]
+LAYERS += ["readers", "config", "models", "datasets", "common"]
 
 
 @pytest.mark.parametrize("package", LAYERS)

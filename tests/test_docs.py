@@ -19,6 +19,7 @@ from tests.helpers import (
     cells,
     code_blocks,
     made_up,
+    need_package,
     run,
     run_of,
     shell,
@@ -26,7 +27,13 @@ from tests.helpers import (
     write_questions,
 )
 
-PAGES = ["README.md", *(f"docs/{page.name}" for page in (ROOT / "docs").glob("*.md"))]
+pytestmark = pytest.mark.probes
+
+PAGES = [
+    "README.md",
+    "CONTRIBUTING.md",
+    *(f"docs/{page.name}" for page in (ROOT / "docs").glob("*.md")),
+]
 
 
 @pytest.fixture
@@ -36,6 +43,7 @@ def mine():
             write(name, code)
 
 
+@pytest.mark.slow
 def test_a_feature_reaches_the_head_and_a_term_joins_the_loss_by_its_weight(mine):
     def trained(weight):
         settings = {"profile": "smoke", "training.max_steps": 1, "model.loss.sharp.weight": weight}
@@ -49,6 +57,12 @@ def test_a_feature_reaches_the_head_and_a_term_joins_the_loss_by_its_weight(mine
     assert batch["word_length"].ravel() == pytest.approx([0.1, 0.4])
 
 
+@pytest.mark.slow
+def test_a_users_own_encoder_learns(mine):
+    run = train(model="gated", settings={"profile": "smoke"}, config_dir="mine")
+    assert run.accuracy(made_up(100)) > 60
+
+
 def test_a_kind_of_reader_is_one_file_and_its_yaml(mine, cli, here):
     done = cli("train", "--config-dir", "mine", "model=latest", "profile=smoke")
     asked = write_questions("q.jsonl", [Question(["b", "a", "b", "c"], ["XXXXX"], "c", ["b", "c"])])
@@ -58,6 +72,7 @@ def test_a_kind_of_reader_is_one_file_and_its_yaml(mine, cli, here):
     assert scores["c"] / scores["b"] == pytest.approx(np.exp(0.5))
 
 
+@pytest.mark.slow
 def test_a_users_own_head_becomes_a_row_of_their_own_table(mine):
     head = Path("mine/bilinear.py")
     assert len(head.read_text().splitlines()) < 40
@@ -76,6 +91,7 @@ def test_a_users_own_head_becomes_a_row_of_their_own_table(mine):
     assert "1 done, 1 to do" in run(*planning).out
 
 
+@pytest.mark.slow
 def test_the_python_examples(smoke, here):
     shutil.copytree(run_of(smoke, "cas_avg"), "runs/my-run")
     for name, count in {"questions": 640, "valid": 20, "more": 40}.items():
@@ -95,29 +111,37 @@ def test_the_readmes_make_commands_are_those_that_ci_runs():
     planned = shell(re.sub(r"\bmake ", f"make --dry-run -C {shlex.quote(str(ROOT))} ", commands))
     assert "-m reproduce table5 profile=demo" in planned and "-m pytest" in planned
     script = (ROOT / ".ci/run").read_text()
-    assert "-m reproduce table5 profile=demo" in script and "make test" in script
+    assert "-m reproduce table5 profile=demo" in script and "make test test-all" in script
 
 
-@pytest.mark.parametrize(
-    ("table", "title", "columns"),
-    [
-        ("table4", "Table 4 |", ["cbt_ne_valid", "cbt_ne_test"]),
-        ("table5", "Table 5 |", ["pd_test", "cmrc_valid", "cft_human"]),
-    ],
-)
-def test_the_readmes_figures_are_the_committed_ones(table, title, columns):
-    path = ROOT / f"results/rebuilt/{table}.json"
-    rows = {label: row for row, label in json.loads(path.read_text("utf-8"))["rows"].items()}
-    pattern = r"^\| ([^|]+) \|" + r" ([\d.]+) \|" * len(columns) + r"([\d. ]+)\|$"
-    text = (ROOT / "README.md").read_text("utf-8").split(title)[1].split("\n\n")[0]
-    shown = re.findall(pattern, text, re.MULTILINE)
-    assert shown
-    for label, *ours, quoted in shown:
-        found = [cells(path)[rows[label], column] for column in columns]
-        assert ours == [f"{cell['accuracy']:.1f}" for cell in found]
-        assert found[-1]["paper"] == (float(quoted) if quoted.strip() else None)
+def test_the_readmes_figures_are_the_committed_ones():
+    chinese, english, mcr2 = (
+        cells(ROOT / f"results/rebuilt/{name}.json") for name in ("table5", "table4", "mcr2-table1")
+    )
+    rows = {
+        "Counting words, with no learning": ("filtered_frequency", "frequency"),
+        "AS Reader": ("as", "as"),
+        "CAS Reader (avg)": ("cas_avg", "cas_avg"),
+        "CAS (avg), then stories": ("cas_avg_stories", None),
+        "McR²": (None, "mcr2"),
+    }
+    readme = (ROOT / "README.md").read_text("utf-8")
+    shown = readme.split("| Accuracy in percent")[1].split("\n\n")[0].splitlines()[2:]
+    for line, (label, (first, second)) in zip(shown, rows.items(), strict=True):
+        expected = []
+        for cell in (
+            chinese.get((first, "cft_human")),
+            (mcr2 | english).get((second, "cbt_ne_test")),
+        ):
+            expected += [round(cell["accuracy"], 1), cell["paper"]] if cell else [None, None]
+        name, *figures = (text.strip() for text in line.strip("|").split("|"))
+        assert (name, [float(one) if one else None for one in figures]) == (label, expected)
+    assert (
+        f"counting scores {chinese['filtered_frequency', 'cmrc_valid']['accuracy']:.1f}" in readme
+    )
 
 
+@pytest.mark.slow
 def test_the_experiments_that_the_manual_shows_are_accepted(cli):
     blocks = [*code_blocks("README.md", "sh"), *code_blocks("docs/clusters.md", "sh")]
     text = "".join(code for _, code in blocks).replace("\\\n", " ")
@@ -140,3 +164,18 @@ def test_each_setting_is_in_the_manual():
 def test_links_lead_somewhere(page):
     for target in re.findall(r"\]\((?!http)([^)#]+)", (ROOT / page).read_text("utf-8")):
         assert ((ROOT / page).parent / target).exists(), target
+
+
+@pytest.mark.long
+def test_the_tutorial_runs_as_printed_and_shows_what_it_prints():
+    for package in ("snownlp", "zh_core_web_sm", "zh_core_web_md"):
+        need_package(package)
+    printed = shell("".join(code for _, code in code_blocks("docs/tutorial.md", "sh")))
+    write("printed.txt", printed)
+
+    def without_figures(text):
+        return " ".join(re.sub(r"\S*\d\S*|-{2,}", "", text).split())
+
+    for _, shown in code_blocks("docs/tutorial.md", "text"):
+        for line in shown.splitlines():
+            assert without_figures(line.partition("...")[0]) in without_figures(printed), line

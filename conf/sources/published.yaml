@@ -5,6 +5,7 @@ defaults:
 
 pd:
   unpacked: pd
+  any_folder: true
   urls:
     - https://raw.githubusercontent.com/ymcui/Chinese-Cloze-RC/6528947e62d6dce6f36a0552235ed4f9ea7d04da/people_daily/pd.zip
   files:
@@ -48,6 +49,7 @@ cbt:
   megabytes: 121
   unpacked: CBTest
   urls:
+    - https://huggingface.co/datasets/cbt/resolve/7503a0643517afe02a86e4750d375a9686008efa/data/CBTest.tgz
     - http://www.thespermwhale.com/jaseweston/babi/CBTest.tgz
     - http://parl.ai/downloads/cbt/cbt.tar.gz
   files:
@@ -60,6 +62,7 @@ cnn:
   files:
     cnn.tgz: sha256:9405beb90c9267e7769c86fa42720b7e479bcf38c64217c0d3f456ce8cd122ce
   accepts: [cnn*.tgz]
+  advice: The DMQA page, http://cs.nyu.edu/~kcho/DMQA/, has the current link to CNN's questions.
 dailymail:
   unpacked: dailymail
   accepts: [dailymail*.tgz]
@@ -74,8 +77,8 @@ wdw:
 glove:
   megabytes: 862
   urls:
-    - https://nlp.stanford.edu/data/glove.6B.zip
     - https://downloads.cs.stanford.edu/nlp/data/glove.6B.zip
+    - https://nlp.stanford.edu/data/glove.6B.zip
   files:
     glove.6B.zip: sha256:617afb2fe6cbd085c235baf7a465b96f4112bd7f7ccb2b2cbd649fed9cbcf2fb
   accepts: [glove.6B.*d*.txt*]

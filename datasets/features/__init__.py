@@ -8,6 +8,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import cache, cached_property
 from importlib import import_module
+from inspect import isfunction
 from typing import Any, TypeVar
 
 import numpy as np
@@ -23,10 +24,21 @@ Batch = dict[str, Array]
 
 @dataclass(frozen=True, eq=False)
 class BatchQuestions:
-    """What a batch's features are made from. It holds no answer.
+    """What a batch's features are made from. The project makes it, and it holds no answer.
 
-    `documents` and `queries` have each question's tokens, and `words` the batch's distinct words,
-    in lower case if the run folds case.
+    Its words are in lower case if the run folds case.
+
+    Attributes:
+        documents: Each question's document, as tokens.
+        queries: Each question's query, as tokens.
+        words: The batch's distinct words.
+
+    Examples:
+        >>> @feature("words", dtype="bool")
+        ... def is_number(batch: BatchQuestions):
+        ...     return np.array([word.isdigit() for word in batch.words])
+        >>> Inputs()["is_number"].dtype
+        'bool'
     """
 
     questions: QuestionSet
@@ -66,6 +78,12 @@ class Feature:
     dtype: str
     make: Callable[[BatchQuestions], Any]
 
+    @property
+    def summary(self) -> str:
+        """The first paragraph of its function's docstring."""
+        text = self.make.__doc__ if isfunction(self.make) else None
+        return " ".join((text or "").split("\n\n")[0].split())
+
     def of(self, batch: BatchQuestions) -> Array:
         made = self.make(batch)
         whole = isinstance(made, np.ndarray)
@@ -76,10 +94,23 @@ _declared: dict[str, Feature] = {}
 
 
 def feature(*axes: str | int, dtype: str, name: str | None = None) -> Callable[[Make], Make]:
-    """Declares the feature that a function makes, under the function's name.
+    """Declare a further array of the batch, which the decorated function makes.
 
-    An axis is a fixed size, or what it runs over: `questions`, `words`, `document`, `query`, or
-    any other name. The function returns the array, or its rows, which are padded with zeros.
+    The function takes a `BatchQuestions`. It returns the array, or its rows, which get padded with
+    zeros.
+
+    Args:
+        *axes: Each is a fixed size, or what it runs over: "questions", "words", "document",
+            "query", or any other name.
+        dtype: The array's type.
+        name: By default, the function's.
+
+    Examples:
+        >>> @feature("questions", dtype="int32")
+        ... def query_length(batch):
+        ...     return np.array([len(query) for query in batch.queries])
+        >>> Inputs()["query_length"].shape
+        (None,)
     """
 
     def declare(make: Make) -> Make:

@@ -9,6 +9,7 @@ CHARACTERS, _LONGEST = 1024, 20
 
 @feature("words", "characters", dtype="int32")
 def characters(batch: BatchQuestions) -> list[list[int]]:
+    """A number for each of a word's first twenty characters."""
     return [[*map(_number, word[:_LONGEST] or " ")] for word in batch.words]
 
 

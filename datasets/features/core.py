@@ -26,21 +26,25 @@ def new_vectors(batch: BatchQuestions) -> Array:
 
 @feature("questions", "document", dtype="int32")
 def document(batch: BatchQuestions) -> Sequence[Array]:
+    """Each token's place among the batch's words."""
     return batch.places[::2]
 
 
 @feature("questions", "query", dtype="int32")
 def query(batch: BatchQuestions) -> Sequence[Array]:
+    """Each token's place among the batch's words."""
     return batch.places[1::2]
 
 
 @feature("questions", "document", dtype="bool")
 def document_mask(batch: BatchQuestions) -> list[Array]:
+    """True at real tokens."""
     return [np.ones(len(one.document), bool) for one in batch.examples]
 
 
 @feature("questions", "query", dtype="bool")
 def query_mask(batch: BatchQuestions) -> list[Array]:
+    """True at real tokens."""
     return [np.ones(len(one.query), bool) for one in batch.examples]
 
 
@@ -52,9 +56,11 @@ def blank(batch: BatchQuestions) -> Array:
 
 @feature("questions", "options", "document", dtype="bool")
 def mentions(batch: BatchQuestions) -> Sequence[Array]:
+    """True where an option stands in the document."""
     return batch.mentions
 
 
 @feature("questions", "options", dtype="bool")
 def option_mask(batch: BatchQuestions) -> list[Array]:
+    """True at real options."""
     return [np.ones(len(rows), bool) for rows in batch.mentions]

@@ -22,7 +22,7 @@ from reproduce.datasets.formats import (
     tagged,
     wdw,
 )
-from reproduce.datasets.formats.faults import refuse, tolerated
+from reproduce.datasets.formats.faults import tolerated
 from reproduce.datasets.formats.reading import Reading
 from reproduce.datasets.question import Question
 from reproduce.datasets.text.tokeniser import blank_in
@@ -67,7 +67,7 @@ def detect(path: Path, reading: Reading) -> str:
         return "cnn"
     if is_parquet(path):
         return "parquet"
-    numbered = text_files.head(path, reading.encoding)
+    numbered = text_files.head(path, reading.encoding, reading.tolerates_faults)
     if not numbered:
         raise InputError(f"{path} is empty")
     head = [text for _, text in numbered]
@@ -150,7 +150,7 @@ def _with_a_choice(
         count += 1
         with_one_candidate += len(set(question.candidates or ())) == 1
         yield question
-    if not count and reading.on_fault is refuse:
+    if not count and not reading.tolerates_faults:
         raise InputError(f"{path} holds no question.")
     if count and with_one_candidate == count:
         raise InputError(
@@ -167,10 +167,20 @@ def read_questions(
     columns: Mapping[str, str] | None = None,
     first_index: int | None = None,
 ) -> Iterator[Question]:
-    """Stream the questions of a file, folder or archive member in any supported format.
+    """Stream the questions of a file in any supported format, as tokens.
 
-    `columns` maps a field, such as `candidates`, to the file's own name for it. `first_index` is 0
-    or 1, for answers that are indices in a file that does not show what they count from.
+    Args:
+        path: A file, a folder, or a member of an archive.
+        encoding: The file's.
+        format: Such as "csv". By default it is told from the file.
+        columns: Maps a field, such as `candidates`, to the file's own name for it.
+        first_index: 0 or 1, for answers that are indices in a file that does not show what they
+            count from.
+
+    Examples:
+        >>> _ = Path("q.csv").write_text("document,query,answer\\nAda rang Bo.,___ left.,Bo")
+        >>> next(read_questions("q.csv")).document
+        ('Ada', 'rang', 'Bo', '.')
     """
     return read(Path(path), Reading(encoding, format, columns or {}, first_index=first_index))
 

@@ -14,9 +14,7 @@ CONTEXT = 20
 
 
 def read(path: Path, reading: Reading) -> Iterator[Question]:
-    for sentences, number, _, text in blocks(
-        path, reading.encoding, None, _is_query, reading.on_fault
-    ):
+    for sentences, number, _, text in blocks(path, reading, None, _is_query, reading.on_fault):
         for question in reading.question(
             path, number, partial(_parse, sentences, text), alike=True
         ):

@@ -13,6 +13,7 @@ from reproduce.datasets.question import Question
 
 SUFFIX = ".question"
 ENTITY = re.compile(r"@entity\d+")
+_STRAY_RETURN = re.compile(r"\r(?=[^\r\n])")
 _NAMED = re.compile(r"@entity\d+(?=\s*:)")
 
 
@@ -25,6 +26,9 @@ def read(path: Path, reading: Reading) -> Iterator[Question]:
         found = True
         try:
             text = text_files.decode(file, content, reading.encoding)
+            if reading.tolerates_faults and (stray := _STRAY_RETURN.search(text)):
+                line = text.count("\n", 0, stray.start()) + 1
+                raise at_line(file, line, "the line holds a stray carriage return")
         except InputError as fault:
             reading.on_fault(fault)
         else:

@@ -3,16 +3,16 @@
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import suppress
 from dataclasses import replace
-from functools import cached_property, partial
+from functools import cache, cached_property, partial
 from pathlib import Path
 from typing import Any
 
 from reproduce.common.progress import say
-from reproduce.datasets.formats import columns, passages, places, values
+from reproduce.datasets.formats import columns, passages, places, values, verbatim
 from reproduce.datasets.formats.columns import Layout, quoted
 from reproduce.datasets.formats.reading import Reading
 from reproduce.datasets.question import Question
-from reproduce.datasets.text.tokeniser import blank_in
+from reproduce.datasets.text.tokeniser import Tokeniser, blank_in
 
 Row = Mapping[str, Any]
 # Where each row stands, and a function that gives it or raises ValueError.
@@ -23,8 +23,20 @@ _LEAST_DOCUMENT = 100  # characters, from which an unread field may be a documen
 
 def read(rows: Callable[[Path, Reading], Rows], path: Path, reading: Reading) -> Iterator[Question]:
     file = _File(path, reading, partial(rows, path, reading))
-    for place, row in rows(path, reading):
-        yield from reading.question(path, place, partial(file.question, row))
+    as_written = replace(reading, tokeniser=Tokeniser(verbatim=True))
+    for place, load in rows(path, reading):
+        row = cache(load)
+        if _is_verbatim(row) and not reading.columns:
+            parse = partial(verbatim.question_in, row())
+            yield from as_written.question(path, place, parse, needs_blank=False)
+        else:
+            yield from reading.question(path, place, partial(file.question, row))
+
+
+def _is_verbatim(row: Callable[[], Any]) -> bool:
+    with suppress(ValueError, RecursionError):  # reading it as an ordinary row reports the fault
+        return verbatim.is_one(row())
+    return False
 
 
 def flat(row: Any) -> dict[str, Any]:
@@ -53,7 +65,7 @@ class _File:
         columns.check_fields(reading.columns)
         self._path, self._reading, self._rows = path, reading, rows
         self._layouts: dict[tuple[str, ...], Layout] = {}
-        self._reported: set[str] = set()
+        self._reported = {"verbatim"}
 
     def question(self, load: Callable[[], Any]) -> Question:
         row = flat(load())

@@ -6,6 +6,7 @@ from pathlib import Path
 from reproduce.common import text_files
 from reproduce.common.errors import at_line
 from reproduce.datasets.formats.faults import OnFault
+from reproduce.datasets.formats.reading import Reading
 from reproduce.datasets.question import MOST_CHARACTERS
 
 _UNFINISHED = "the question that starts here has no query line; is the file cut short?"
@@ -13,7 +14,7 @@ _UNFINISHED = "the question that starts here has no query line; is the file cut 
 
 def blocks(
     path: Path,
-    encoding: str,
+    reading: Reading,
     separator: str | None,
     is_query: Callable[[str, str], bool],
     on_fault: OnFault,
@@ -22,7 +23,7 @@ def blocks(
     sentences: list[str] = []
     start = size = 0  # of the question being read: its first line, and its characters so far
     lost = False  # after a fault, reading goes on at the next line 1
-    for number, line in text_files.lines(path, encoding):
+    for number, line in text_files.lines(path, reading.encoding, reading.tolerates_faults):
         label, *rest = line.split(separator, 1)
         label, text = label.strip(), rest[0] if rest else ""
         if lost and label != "1":
@@ -33,7 +34,10 @@ def blocks(
         if not sentences:
             start, size, lost = number, 0, False
         closes = is_query(label, text)
-        if label != str(len(sentences) + 1) and (label.isdigit() or not closes):
+        if reading.tolerates_faults and (damage := text_files.damage_in(line)):
+            on_fault(at_line(path, number, damage))
+            lost = True
+        elif label != str(len(sentences) + 1) and (label.isdigit() or not closes):
             expected = f"{len(sentences) + 1} {separator or ''}".strip()
             on_fault(at_line(path, number, f"expected a line that starts with '{expected}'"))
             lost = True

@@ -21,7 +21,7 @@ _GLUED_OLD_BLANK = re.compile(r"(?<![A-Za-z0-9])X(?![A-Za-z0-9])")
 
 def read(path: Path, reading: Reading) -> Iterator[Question]:
     def questions(on_fault: OnFault) -> Iterator[tuple[list[str], int, str, str]]:
-        return blocks(path, reading.encoding, BAR, lambda _, text: BAR in text, on_fault)
+        return blocks(path, reading, BAR, lambda _, text: BAR in text, on_fault)
 
     old_blank = not any(BLANK in text for *_, text in questions(lambda _: None))
     for sentences, number, _, text in questions(reading.on_fault):
@@ -43,7 +43,7 @@ def read_cmrc(path: Path, reading: Reading) -> Iterator[Question]:
     except MissingData:
         answers = None
     for sentences, number, label, query in blocks(
-        path, reading.encoding, BAR, lambda label, _: label.startswith("<qid_"), reading.on_fault
+        path, reading, BAR, lambda label, _: label.startswith("<qid_"), reading.on_fault
     ):
         if answers is not None and label not in answers:
             raise at_line(path, number, f"{key.name} has no answer for {label}")

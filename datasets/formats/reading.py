@@ -22,6 +22,10 @@ class Reading:
     on_fault: OnFault = refuse  # for a malformed question
     oddities: Counter[str] = field(default_factory=Counter)  # that reading has mended
 
+    @property
+    def tolerates_faults(self) -> bool:
+        return self.on_fault is not refuse
+
     def question(
         self,
         path: Path,

@@ -19,8 +19,12 @@ _NAMED_ENTITY = re.compile(r"&\w+;")
 def read(path: Path, reading: Reading) -> Iterator[Question]:
     parser: XMLPullParser[Element] = XMLPullParser(events=("end",))
     number = count = size = 0
+    fault = None  # in the <mc> that is being read
     try:
-        for number, line in text_files.lines(path, reading.encoding):
+        for number, line in text_files.lines(path, reading.encoding, reading.tolerates_faults):
+            if reading.tolerates_faults and (damage := text_files.damage_in(line)):
+                fault = at_line(path, number, damage)
+                line = line.encode(errors="replace").decode()
             size += len(line)
             if size > text_files.LONGEST_LINE:
                 raise at_line(
@@ -31,8 +35,11 @@ def read(path: Path, reading: Reading) -> Iterator[Question]:
             for event in parser.read_events():
                 element = event[-1]
                 if isinstance(element, Element) and element.tag == "mc":
-                    yield from reading.question(path, number, partial(_parse, element))
-                    count, size = count + 1, 0
+                    if fault:
+                        reading.on_fault(fault)
+                    else:
+                        yield from reading.question(path, number, partial(_parse, element))
+                    count, size, fault = count + 1, 0, None
                     element.clear()
         parser.close()
     except ParseError as error:

@@ -44,17 +44,25 @@ def passages(article: Iterable[Tagged], max_tokens: int) -> Iterator[list[Tagged
 
 
 def questions(
-    passage: list[Tagged], per_sentence: int | None, seed: int, echoes: float | None = None
+    passage: list[Tagged],
+    per_sentence: int | None,
+    seed: int,
+    echoes: float | None = None,
+    candidates: int | None = None,
 ) -> Iterator[Question]:
     """The blanked sentence is the query, and stays in the document with its blank.
 
-    `echoes` is the share to keep of the blanks whose answer also stands in the query.
+    `echoes` is the share to keep of the blanks whose answer also stands in the query. With
+    `candidates`, a question offers at most that many of the passage's nouns, and at least two.
     """
     words = [word for sentence in passage for word, _ in sentence]
     counts = Counter(words)
     if BLANK in counts:
         return
     rng = random.Random(f"{seed} {' '.join(words)}")
+    nouns = sorted({word for sentence in passage for word, noun in sentence if noun})
+    if candidates and len(nouns) < 2:
+        return
     start = 0
     for sentence in passage:
         end = start + len(sentence)
@@ -68,8 +76,14 @@ def questions(
             blanks = sorted(rng.sample(blanks, per_sentence))
         for at in blanks:
             document = [*words[:at], BLANK, *words[at + 1 :]]
-            yield Question(document, document[start:end], words[at])
+            offered = _candidates(words[at], nouns, candidates, rng) if candidates else None
+            yield Question(document, document[start:end], words[at], offered)
         start = end
+
+
+def _candidates(answer: str, nouns: list[str], most: int, rng: random.Random) -> list[str]:
+    others = [noun for noun in nouns if noun != answer]
+    return sorted([answer, *rng.sample(others, min(most - 1, len(others)))])
 
 
 def from_corpus(
@@ -78,8 +92,9 @@ def from_corpus(
     per_sentence: int | None = None,
     seed: int = 0,
     echoes: float | None = None,
+    candidates: int | None = None,
 ) -> Iterator[Question]:
     """Questions from (article id, paragraph) pairs. No passage spans two articles."""
     for _, article in groupby(paragraphs, key=itemgetter(0)):
         for passage in passages((paragraph for _, paragraph in article), max_tokens):
-            yield from questions(passage, per_sentence, seed, echoes)
+            yield from questions(passage, per_sentence, seed, echoes, candidates)

@@ -15,11 +15,12 @@ from typing import Any
 
 import tensorflow as tf
 
+from reproduce.common import backend
 from reproduce.models.fast_gru import loops
 from reproduce.models.fast_gru.loops import STRETCH, TAPES
 from reproduce.models.inputs import Tensor
 
-_COMPILED_FROM = 32  # units; smaller layers are toys, whose runs end before compiling has paid
+COMPILED_FROM = 32  # units; smaller layers are toys, whose runs end before compiling has paid
 Projection = Callable[[Tensor], Tensor]  # a kernel to a table of projected inputs [rows, 3 * units]
 
 
@@ -27,10 +28,12 @@ Projection = Callable[[Tensor], Tensor]  # a kernel to a table of projected inpu
 class Mode:
     precision: str = "float32"  # of the products' operands
     compiled: bool | None = None  # None chooses by the layer's size
-    gradients: bool = True  # false where none will be asked for
+    gradients: bool = True  # whether to keep what the written-out backward pass needs
 
 
-mode = ContextVar("mode", default=Mode())  # noqa: B039  # it is frozen
+# TensorFlow can save these loops, and differentiate them by itself.
+_PLAIN_LOOPS = Mode(compiled=False, gradients=False)
+_mode: ContextVar[Mode | None] = ContextVar("mode", default=None)
 
 
 @contextmanager
@@ -38,15 +41,15 @@ def computing(
     precision: str = "float32", compiled: bool | None = None, gradients: bool = True
 ) -> Iterator[None]:
     """Set the mode of the layers that are called or traced meanwhile."""
-    token = mode.set(Mode(precision, compiled, gradients))
+    token = _mode.set(Mode(precision, compiled, gradients))
     try:
         yield
     finally:
-        mode.reset(token)
+        _mode.reset(token)
 
 
 def operand(tensor: Tensor) -> Tensor:
-    return tf.cast(tensor, mode.get().precision)
+    return tf.cast(tensor, (_mode.get() or Mode()).precision)
 
 
 def bigru(
@@ -55,17 +58,23 @@ def bigru(
     index: Tensor,
     token_mask: Tensor,
     firsts: Sequence[Tensor],
+    training: bool,
 ) -> list[Tensor]:
     """Each direction's states [batch, time, units], with the weights of two `GRUCell`s."""
     if index is None:
         table, places = operand(tf.reshape(vectors, [-1, vectors.shape[-1]])), None
     else:
         used, places = tf.unique(tf.reshape(index, [-1]))
-        if mode.get().precision == "bfloat16":  # oneDNN builds its kernels for each shape
+        if backend.uses_onednn():
             used = tf.pad(used, [[0, -tf.size(used) % 256]])
         table = operand(tf.gather(vectors, used))
     return projected_bigru(
-        cells, lambda kernel: tf.matmul(table, operand(kernel)), places, token_mask, firsts
+        cells,
+        lambda kernel: tf.matmul(table, operand(kernel)),
+        places,
+        token_mask,
+        firsts,
+        training,
     )
 
 
@@ -75,15 +84,14 @@ def projected_bigru(
     places: Tensor,
     token_mask: Tensor,
     firsts: Sequence[Tensor],
+    training: bool,
 ) -> list[Tensor]:
     """`places` gives each token's row of the projected table. Without it, each has its own."""
-    ahead, back = (
-        _Direction(places, token_mask, backwards, mode.get()) for backwards in (False, True)
-    )
+    mode = _mode.get() or (Mode() if training else _PLAIN_LOOPS)
+    ahead, back = (_Direction(places, token_mask, backwards, mode) for backwards in (False, True))
 
-    @tf.custom_gradient
     def both(*tensors: Tensor) -> tuple[list[Tensor], Callable[..., list[Tensor]]]:
-        given = _in_turn([tf.stop_gradient(tensor) for tensor in tensors])
+        given = _in_turn([tf.stop_gradient(one) for one in tensors] if mode.gradients else tensors)
         ahead_states, ahead_gradient = ahead.scan(*given[:4])
         back_states, back_gradient = back.scan(*given[4:])
 
@@ -97,7 +105,10 @@ def projected_bigru(
     for cell, first in zip(cells, firsts, strict=True):
         kernel, *others = map(tf.convert_to_tensor, (cell.kernel, cell.recurrent_kernel, cell.bias))
         tensors += [project(kernel), *others, first]
-    return list(both(*tensors))
+    if mode.gradients:
+        return list(tf.custom_gradient(both)(*tensors))
+    states, _ = both(*tensors)
+    return states
 
 
 def _in_turn(tensors: Sequence[Tensor]) -> list[Tensor]:
@@ -142,7 +153,7 @@ class _Direction:
         """The states, and a function from their gradient to those of the four arguments."""
         units, precision, keep = weights.shape[0], self._mode.precision, self._mode.gradients
         forward, backward = loops.forward, loops.backward
-        if units >= _COMPILED_FROM if self._mode.compiled is None else self._mode.compiled:
+        if units >= COMPILED_FROM if self._mode.compiled is None else self._mode.compiled:
             forward, backward = map(loops.compiled, (forward, backward))
         stretches, weights = tf.size(self._counts), tf.cast(weights, precision)
 

@@ -39,25 +39,28 @@ def process() -> ProcessPoolExecutor:
 
 
 def hold(contenders: Mapping[str, tuple[str, Workload]], tasks: Sequence[str]) -> dict[str, Timed]:
-    """Time each (module, workload). An untimed pass lets each trace and grow its heap."""
+    """Time each (module, workload). Untimed batches first let each trace and grow its heap."""
     with ExitStack() as stack:
         pools = {name: stack.enter_context(process()) for name in contenders}
         starting = {name: pools[name].submit(_start, *contenders[name]) for name in pools}
         timed = {name: future.result() for name, future in starting.items()}
         rounds = min(len(load.batches) for _, load in contenders.values())
         for task in tasks:
-            for turn, at in enumerate([*reversed(range(rounds)), *range(rounds)]):
+            for name, (_, load) in contenders.items():
+                for batch in load.warm_up[task]:
+                    pools[name].submit(_time, task, batch).result()
+            for at in range(rounds):
                 for name, (_, load) in contenders.items():
                     time.sleep(_PAUSE)
                     seconds = pools[name].submit(_time, task, load.batches_for(task)[at]).result()
-                    if turn >= rounds:
-                        timed[name].seconds.setdefault(task, []).append(seconds)
+                    timed[name].seconds.setdefault(task, []).append(seconds)
         for name, pool in pools.items():
             timed[name].peak_megabytes = pool.submit(_peak).result()
     return timed
 
 
 def _start(module: str, load: Workload) -> Timed:
+    backend.keep_freed_memory()  # it speeds the peers up too
     steps, *about = import_module(f"reproduce.benchmark.{module}").prepare(load)
     _own.update(steps)
     return replace(Timed(*about), start_megabytes=_peak())

@@ -1,4 +1,4 @@
-"""Stock Keras layers and optimiser on TensorFlow, traced once, with TensorFlow's own defaults."""
+"""Stock Keras layers and optimiser on TensorFlow, traced once."""
 
 from collections.abc import Callable
 from typing import Any
@@ -44,6 +44,7 @@ class StockLayers:
 
 
 def prepare(load: Workload) -> tuple[Steps, str]:
+    backend.choose_onednn(load.onednn)
     backend.import_quietly("tensorflow")
     import keras
     import tensorflow as tf

@@ -7,7 +7,7 @@ from reproduce.common import backend
 
 def prepare(load: Workload) -> tuple[Steps, str, str]:
     training = load.settings.training
-    backend.take_process(training.threads, training.precision)
+    backend.take_process(training.threads)
     precision = backend.use_precision(training.precision)
     from reproduce.models.steps import scoring_step, training_step
     from reproduce.training.wiring import loss_of, optimizer_of, wire

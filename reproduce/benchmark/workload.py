@@ -1,6 +1,6 @@
 """The batches on which every contender is timed."""
 
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -23,7 +23,10 @@ class Workload:
     split: str
     words: int  # rows of the embedding
     batches: list[Batch]
-    scoring: list[Batch] = field(default_factory=list)  # of the size that scoring takes
+    scoring: list[Batch]  # of the size that scoring takes
+    # By task. They are not the timed batches, since a real run keeps meeting new shapes.
+    warm_up: dict[str, list[Batch]]
+    onednn: bool = False  # for the Keras peer
 
     def batches_for(self, task: str) -> list[Batch]:
         return self.scoring if task == "infer" else self.batches
@@ -42,7 +45,8 @@ class Workload:
                 longer[name] = taken * real.reshape(shape)
             return batch | longer
 
-        return replace(self, batches=list(map(repeated, self.batches)))
+        warm_up = {task: list(map(repeated, some)) for task, some in self.warm_up.items()}
+        return replace(self, batches=list(map(repeated, self.batches)), warm_up=warm_up)
 
 
 def make(settings: Settings, data: Data, rounds: int) -> Workload:
@@ -62,13 +66,18 @@ def make(settings: Settings, data: Data, rounds: int) -> Workload:
     batcher = Batcher(questions, vocabulary, ("in_query", "characters"))
     rng = np.random.default_rng(0)
 
-    def batches(size: int) -> list[Batch]:
+    def batches(size: int, places: list[float]) -> list[Batch]:
         every = training_batches(questions.store, np.flatnonzero(rows["usable"]), size, 0, 0)
         full = [indices for indices in every if len(indices) == size] or every
         full.sort(key=lambda indices: rows["document"][indices].max())
-        chosen = (full[int((at + 0.5) * len(full) / rounds)] for at in range(rounds))
+        chosen = (full[int(place * len(full))] for place in places)
         return [batcher.for_training(indices, rng) for indices in chosen]
 
     words = max(len(vocabulary), 0 if dataset.generated else dataset.shortlist or _TABLE_ROWS)
-    sizes = settings.training.batch_size, scoring.BATCH
-    return Workload(settings, split, words, *map(batches, sizes))
+    sizes = {"train": settings.training.batch_size, "infer": scoring.BATCH}
+    timed_places = [(at + 0.5) / rounds for at in range(rounds)]
+    timed = [batches(size, timed_places) for size in sizes.values()]
+    # A batch that is longer than any timed one grows the heap, as a run's first steps do.
+    warm_places = [1 - 0.25 / rounds, 0.25 / rounds]
+    warm_up = {task: batches(size, warm_places) for task, size in sizes.items()}
+    return Workload(settings, split, words, timed[0], timed[1], warm_up)

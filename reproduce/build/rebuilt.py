@@ -48,7 +48,12 @@ def from_stories(folder: Path, recipe: Recipe, evaluation: Sequence[Store]) -> I
 
 def _questions(paragraphs: list[tuple[str, chinese.Tagged]], recipe: Recipe) -> Iterator[Question]:
     return chinese.from_corpus(
-        paragraphs, recipe.max_tokens, recipe.per_sentence, recipe.seed, recipe.echoes
+        paragraphs,
+        recipe.max_tokens,
+        recipe.per_sentence,
+        recipe.seed,
+        recipe.echoes,
+        recipe.candidates,
     )
 
 

@@ -20,7 +20,16 @@ EXPERIMENTS = {
     "equal-budget": "every trained reader on the same questions, vectors, width and steps",
     "all": "every experiment, sharing runs between them",
 }
-LARGE_INPUTS = ("pd", "cnn", "longest", "build", "segmenter")
+LARGE_INPUTS = (
+    "pd",
+    "cnn",
+    "longest",
+    "build",
+    "segmenter",
+    "predict",
+    "commands",
+    "language-models",
+)
 SLICES = ("frequency", "answer", "unseen", "in_query", "document_length", "query_length")
 _RUN = "a run folder, mcr2-cbt-ne, cas-pd, cas-stories, hf://NAME, or a file of predictions"
 _SETTINGS = """settings, written key=value (docs/commands.md has them all):
@@ -32,6 +41,10 @@ _SETTINGS = """settings, written key=value (docs/commands.md has them all):
   data_dir=... runs_dir=... results_dir=...
   +experiment=NAME                   a set of overrides from experiment/NAME.yaml
   hydra/launcher=joblib              or submitit_slurm"""
+_DATASET = """settings, written key=value:
+  dataset=cbt_ne    which dataset (default: pd)
+  profile=rebuilt   which version of it (default: paper)
+  data_dir=... offline=true"""
 _PLACES = """settings, written key=value:
   profile=...   only this profile (default: each that has results)
   results_dir=... data_dir=... runs_dir=..."""
@@ -58,22 +71,29 @@ def parsers(own_tables: Iterable[str] = ()) -> tuple[ArgumentParser, dict[str, A
     command(
         "list",
         "results:list_all",
-        "the tables, your runs, and which data is present",
+        "list the tables, your runs, and the data that is present",
         _places,
         _json,
     )
-    command("train", "train:run", "train one reader, or with -m a sweep", _settings, _sweep, _train)
+    command(
+        "train",
+        "train:run",
+        "train one reader, or with -m a sweep of them",
+        _settings,
+        _sweep,
+        _train,
+    )
     command(
         "inspect",
         "file_commands:inspect",
-        "a question file's format, counts, lengths and oddities",
+        "show a question file's format, counts, lengths and oddities",
         _file,
         _json,
     )
     command(
         "evaluate",
         "scores:evaluate",
-        "the accuracy of a run, or of a file of predictions",
+        "score a run, or a file of predictions, on your questions",
         _run,
         _file,
         _evaluate,
@@ -82,7 +102,7 @@ def parsers(own_tables: Iterable[str] = ()) -> tuple[ArgumentParser, dict[str, A
     command(
         "compare",
         "scores:compare",
-        "several of them on one file, with paired tests",
+        "score several runs on the same questions, and test their differences",
         _runs,
         _file,
         _json,
@@ -90,17 +110,25 @@ def parsers(own_tables: Iterable[str] = ()) -> tuple[ArgumentParser, dict[str, A
     command(
         "predict",
         "file_commands:predict",
-        "a trained run's answers, one JSON line a question",
+        "print a run's answers, as one line of JSON for each question",
         _run,
         _typed_file,
     )
     command(
         "explain",
         "file_commands:explain",
-        "an HTML page of attention and supporting scores",
+        "write an HTML page that shows where a reader looked",
         _run,
         _typed_file,
         _explain,
+    )
+    command("export", "export:reader", "write a run as a TensorFlow SavedModel", _export)
+    command(
+        "export-data",
+        "export:data",
+        "write a dataset's splits as JSON Lines or Parquet",
+        _settings,
+        _export_data,
     )
     command("build", "build:run", "make cloze questions from raw or tagged text", _build, _encoding)
     command("download", "download:run", "fetch and verify a profile's data", _settings)
@@ -128,7 +156,13 @@ def _settings(parser: ArgumentParser) -> None:
     parser.epilog = _SETTINGS
     add = parser.add_argument
     add("overrides", metavar="KEY=VALUE", nargs="*", help="Hydra overrides")
-    add("--config-dir", "-cd", metavar="DIR", type=Path, help="your own model/, dataset/, table/")
+    add(
+        "--config-dir",
+        "-cd",
+        metavar="DIR",
+        type=Path,
+        help="a folder of your own YAML files, laid out like conf/",
+    )
 
 
 def _places(parser: ArgumentParser) -> None:
@@ -139,7 +173,12 @@ def _places(parser: ArgumentParser) -> None:
 def _sweep(parser: ArgumentParser) -> None:
     """Hydra's own flags."""
     add = parser.add_argument
-    add("-m", "--multirun", action="store_true", help="sweep over listed values")
+    add(
+        "-m",
+        "--multirun",
+        action="store_true",
+        help="make a run for each combination of the listed values",
+    )
     add("-c", "--cfg", choices=("job", "hydra", "all"), help="print the config, and run nothing")
     add("--resolve", action="store_true", help="with --cfg: fill in each ${...}")
     add("-p", "--package", help="with --cfg: only this part, such as model.head")
@@ -152,13 +191,15 @@ def _json(parser: ArgumentParser) -> None:
 
 
 def _encoding(parser: ArgumentParser) -> None:
-    parser.add_argument("--encoding", default="utf-8", help="of your files (default: utf-8)")
+    parser.add_argument(
+        "--encoding", default="utf-8", help="the encoding of your files (default: utf-8)"
+    )
 
 
 def _questions(parser: ArgumentParser) -> None:
     _encoding(parser)
     add = parser.add_argument
-    add("--format", help="such as csv, jsonl or lambada (default: told from the file)")
+    add("--format", help="the file's format, such as csv or lambada (default: told from the file)")
     own = "the file's own name for document, query, answer, answers, candidates, id or prediction"
     add("--column", metavar="FIELD=NAME", action="append", default=[], help=own)
     counted = "what answers that are indices count from, where the file does not show it"
@@ -169,8 +210,13 @@ def _questions(parser: ArgumentParser) -> None:
 def _train(parser: ArgumentParser) -> None:
     add = parser.add_argument
     add("--train", metavar="FILE", type=Path, help="your questions, or a folder from `build`")
-    add("--valid", metavar="FILE", type=Path, help="default: the last tenth of --train")
-    add("--test", metavar="FILE", type=Path, help="scored once training has ended")
+    add(
+        "--valid",
+        metavar="FILE",
+        type=Path,
+        help="questions that choose the checkpoint (default: the last tenth of --train)",
+    )
+    add("--test", metavar="FILE", type=Path, help="questions to score once training has ended")
     add("--init-from", metavar="RUN", type=Path, help="start from this finished run's weights")
     _questions(parser)
 
@@ -186,7 +232,13 @@ def _runs(parser: ArgumentParser) -> None:
 
 
 def _evaluate(parser: ArgumentParser) -> None:
-    parser.add_argument("--by", choices=SLICES, action="append", default=[], help="also each slice")
+    parser.add_argument(
+        "--by",
+        choices=SLICES,
+        action="append",
+        default=[],
+        help="also give the accuracy on each such slice",
+    )
 
 
 def _beside_a_run(parser: ArgumentParser) -> None:
@@ -206,16 +258,34 @@ def _file(parser: ArgumentParser, nargs: str | None = None) -> None:
 def _typed_file(parser: ArgumentParser) -> None:
     _file(parser, "?")
     add = parser.add_argument
-    add("--candidates", metavar="A,B", help="for every question, in place of any of its own")
+    add("--candidates", metavar="A,B", help="the options of every question, in place of its own")
 
 
 def _explain(parser: ArgumentParser) -> None:
     add = parser.add_argument
-    where = "default: explain.html; - for stdout"
+    where = "the page to write, or - to print it (default: explain.html)"
     add("-o", "--output", metavar="PAGE", type=Path, default="explain.html", help=where)
     add("--force", action="store_true", help="replace PAGE even if it is not a page of ours")
     add("--mistakes", action="store_true", help="show only the questions that were missed, or tied")
     add("--limit", metavar="N", type=_positive, default=50, help="questions shown (default: 50)")
+
+
+def _export(parser: ArgumentParser) -> None:
+    add = parser.add_argument
+    add("run", metavar="RUN", type=Path, help="a run folder, or a shipped reader's name")
+    add("-o", "--output", metavar="DIR", type=Path, required=True, help="a new or empty folder")
+    _beside_a_run(parser)
+
+
+def _export_data(parser: ArgumentParser) -> None:
+    parser.epilog = _DATASET
+    add = parser.add_argument
+    add(
+        "-o", "--output", metavar="DIR", type=Path, required=True, help="gets a file for each split"
+    )
+    add("--format", choices=("jsonl", "parquet"), default="jsonl", help="default: jsonl")
+    add("--split", metavar="NAME", action="append", help="only this one (default: all)")
+    add("--force", action="store_true", help="replace files that are in DIR already")
 
 
 def _check(parser: ArgumentParser) -> None:
@@ -226,6 +296,7 @@ def _check(parser: ArgumentParser) -> None:
         type=Path,
         help="results to compare with (default: results, as git has them)",
     )
+    add("--table", metavar="NAME", action="append", help="only this table (default: all)")
 
 
 def _benchmark(parser: ArgumentParser) -> None:
@@ -244,11 +315,22 @@ def _build(parser: ArgumentParser) -> None:
     add("--format", choices=("pd", "cbt", "jsonl"), help="default: pd for zh, cbt for en")
     add("--model", metavar="MODEL", help="a spaCy model's name or folder (default: *_core_web_sm)")
     add("--segmenter", metavar="DIR", help="a pkuseg model folder, in place of the spaCy model's")
-    add("--kind", choices=("NE", "CN"), action="append", help="English blanks (default: both)")
-    add("--max-tokens", metavar="N", type=_positive, default=400, help="in a Chinese passage")
-    share = "of the documents, for valid and for test each (default: 0.1)"
+    add(
+        "--kind",
+        choices=("NE", "CN"),
+        action="append",
+        help="blank English names, or common nouns (default: both)",
+    )
+    add(
+        "--max-tokens",
+        metavar="N",
+        type=_positive,
+        default=400,
+        help="the most tokens in a Chinese passage (default: 400)",
+    )
+    share = "the share of the documents that valid and test each get (default: 0.1)"
     add("--held-out", metavar="SHARE", type=float, default=0.1, help=share)
-    add("--seed", type=int, default=0)
+    add("--seed", type=int, default=0, help="decides the splits and the candidates (default: 0)")
     add("--jobs", metavar="N", type=_positive, help="processes (default: one for each core)")
     add("--force", action="store_true", help="replace questions that are in DIR already")
 

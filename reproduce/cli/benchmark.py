@@ -1,9 +1,11 @@
 """`benchmark`: whole steps of each reader, against its peers and the floor."""
 
 import json
-import runpy
+import sys
 from argparse import Namespace
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from importlib import import_module
 from importlib.util import find_spec
 from pathlib import Path
 
@@ -13,6 +15,7 @@ from tabulate import tabulate
 from reproduce.benchmark import contest, floor, plain, product, workload
 from reproduce.benchmark.workload import Workload
 from reproduce.cli.overrides import composing
+from reproduce.common import gpu
 from reproduce.common.errors import InputError, unknown
 from reproduce.common.json_files import Json
 from reproduce.common.progress import say
@@ -21,7 +24,6 @@ from reproduce.runs import provenance
 from reproduce.runs.data import Data
 
 _TASKS = ("train", "infer")
-_PEERS = {"keras": "tensorflow", "torch": "torch"}  # and what each needs
 _LONGER = 10
 
 
@@ -60,10 +62,11 @@ def run(options: Namespace) -> int:
 
 
 def _on_large_input(name: str) -> list[Json]:
-    script = Path(__file__).resolve().parents[2] / "benchmarks" / "large_inputs.py"
-    if not script.is_file():
+    clone = Path(__file__).resolve().parents[2]
+    if not (clone / "benchmarks" / "large_inputs.py").is_file():
         raise InputError("--large is not in the wheel. Run it in a clone of the project.")
-    return list(runpy.run_path(str(script))["measure"](name))
+    sys.path.append(str(clone))
+    return list(import_module("benchmarks.large_inputs").measure(name))
 
 
 def _spread(values: Sequence[float]) -> Json:
@@ -71,10 +74,22 @@ def _spread(values: Sequence[float]) -> Json:
     return {key: round(float(value), 4) for key, value in summary.items()}
 
 
+def _peers(load: Workload) -> dict[str, tuple[str, Workload]]:
+    """Stock Keras takes part with and without oneDNN, since either may be the faster."""
+    peers = {}
+    if find_spec("tensorflow"):
+        peers["keras"] = ("keras_peer", replace(load, onednn=False))
+        if not gpu.visible():
+            peers["keras_onednn"] = ("keras_peer", replace(load, onednn=True))
+    if find_spec("torch"):
+        peers["torch"] = ("torch_peer", load)
+    return peers
+
+
 def _rows(load: Workload) -> Iterator[Json]:
     reader = load.settings.model.name
     say(f"Timing {reader}")
-    peers = {name: (f"{name}_peer", load) for name, needed in _PEERS.items() if find_spec(needed)}
+    peers = _peers(load)
     timed = contest.hold({"ours": ("ours", load), "product": ("product", load), **peers}, _TASKS)
     products = timed.pop("product")
     for task in _TASKS:
@@ -106,7 +121,7 @@ def _scaling(load: Workload) -> Json:
     if _LONGER * middle["document"].shape[1] > load.settings.model.max_tokens:
         return {"reader": reader, "skipped": "ten times the length is past model.max_tokens"}
     say(f"Timing {reader} on longer documents")
-    usual = Workload(load.settings, load.split, load.words, [middle] * 3)
+    usual = replace(load, batches=[middle] * 3, warm_up={"train": [middle]})
     loads = {"usual": usual, "longer": usual.lengthened(_LONGER)}
     timed = contest.hold({name: ("ours", one) for name, one in loads.items()}, ["train"]).values()
     return {

@@ -13,6 +13,7 @@ from reproduce.common.errors import InputError
 from reproduce.common.progress import say
 from reproduce.datasets.statistics import inspect_file
 from reproduce.datasets.text.tokeniser import Tokeniser
+from reproduce.readers.candidates import with_candidates
 
 
 def inspect(options: Namespace) -> int:
@@ -56,6 +57,7 @@ def explain(options: Namespace) -> int:
     if not printed and not options.force and writing.is_someone_elses(output, MARK):
         raise InputError(f"{output} exists, and is no page of ours. Use another -o, or --force.")
     ((run, store),) = opened(options, [options.run])
+    store = with_candidates(store, run.info, name_of(options.file))
     scorer = run.scorer(store, name_of(options.file), OUTPUTS)
     chosen, kind = np.arange(len(store)), "questions"
     if options.mistakes:

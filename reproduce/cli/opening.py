@@ -12,6 +12,7 @@ from importlib import import_module
 from pathlib import Path
 
 from reproduce.build.note import built_files
+from reproduce.common import backend
 from reproduce.common.errors import InputError
 from reproduce.common.progress import track
 from reproduce.datasets import formats
@@ -40,6 +41,7 @@ def reading_of(options: Namespace, tokeniser: Tokeniser) -> Reading:
 
 def opened(options: Namespace, folders: Sequence[Path]) -> list[tuple[Run, Store]]:
     """Each run, with the file's questions as its own tokeniser cuts them."""
+    backend.keep_freed_memory()
     columns = {f: name for f, name in mapped(options.column).items() if f in PREDICTION_FIELDS}
     how = {"encoding": options.encoding, "columns": columns, "first_index": options.first_index}
     runs = [load_run(folder, options.vectors, **how) for folder in folders]
@@ -53,8 +55,7 @@ def opened(options: Namespace, folders: Sequence[Path]) -> list[tuple[Run, Store
             return in_memory(track(questions, f"Reading {path.name}"))
 
         found = [(run, store(run.tokeniser)) for run in runs]
-    for module in options.imports:
-        _import(module)
+    import_modules(options.imports)
     return found
 
 
@@ -67,10 +68,14 @@ def _questions(path: Path, reading: Reading, options: Namespace) -> Iterator[Que
         return formats.read(path, replace(reading, format="passage"))
 
 
-def _import(module: str) -> None:
-    from reproduce.common.backend import import_quietly
+def import_modules(modules: Sequence[str]) -> None:
+    """Those of `--import`, which register the user's own layers, features or readers."""
+    for module in modules:
+        _import(module)
 
-    import_quietly()
+
+def _import(module: str) -> None:
+    backend.import_quietly()
     if module.endswith(".py"):
         sys.path.append(str(Path(module).parent))
         module = Path(module).stem

@@ -8,15 +8,16 @@ from pathlib import Path
 
 from tabulate import tabulate
 
+from reproduce.common.cache import default_data_dir
 from reproduce.common.errors import InputError, unknown
 from reproduce.common.json_files import Json
-from reproduce.config.folders import CONF, config_folders, default_data_dir, group, read_yaml
+from reproduce.config.folders import CONF, config_folders, group, read_yaml
 from reproduce.datasets import download
 from reproduce.runs.folder import SHIPPED
 from reproduce.runs.listing import in_a_line, listing
 from reproduce.tables import check as judge
 from reproduce.tables.check import FAIL, UNJUDGED, Finding
-from reproduce.tables.committed import committed_table
+from reproduce.tables.committed import committed_folder, committed_table
 from reproduce.tables.spec import load_table
 from reproduce.tables.table_files import read_table, table_paths
 
@@ -114,9 +115,10 @@ def check(options: Namespace) -> int:
     for folder in places.profiles:
         written = [path.stem for path in table_paths(folder)]
         required = [name for name, path in places.tables.items() if _requires(path, folder.name)]
-        for name in dict.fromkeys([*written, *required]):
-            for finding in _findings(folder / f"{name}.json", against, places):
-                found.append({"profile": folder.name, "table": name, **asdict(finding)})
+        with committed_folder(folder.name, against) as committed:
+            for name in dict.fromkeys(options.table or [*written, *required]):
+                for finding in _findings(folder / f"{name}.json", committed, places):
+                    found.append({"profile": folder.name, "table": name, **asdict(finding)})
     if all(finding["verdict"] == UNJUDGED for finding in found):
         nothing = Finding(FAIL, f"{places.results} holds no figure that can be judged")
         found.append({"profile": None, "table": None, **asdict(nothing)})
@@ -141,7 +143,7 @@ def _requires(table: Path, profile: str) -> bool:
     return "required" in read_yaml(table).get("profiles", {}).get(profile, {})
 
 
-def _findings(path: Path, against: Path | None, places: _Places) -> list[Finding]:
+def _findings(path: Path, against: Path, places: _Places) -> list[Finding]:
     if not path.exists():
         return [Finding(FAIL, "required, but missing")]
     spec = load_table(path.stem, places.conf) if path.stem in places.tables else None

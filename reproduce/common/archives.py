@@ -82,6 +82,11 @@ def members(archive: Path) -> Iterator[tuple[str, IO[bytes]]]:
                     yield posixpath.normpath(entry.name), content
 
 
+def in_any_folder(archive: Path, name: str) -> list[Path]:
+    """The files of that name in an archive."""
+    return [archive / inner for inner, _ in members(archive) if posixpath.basename(inner) == name]
+
+
 def is_folder(path: Path) -> bool:
     """On disk or in an archive. An archive of one file stands for that file."""
     outer, member = split_archive(path)

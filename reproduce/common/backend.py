@@ -10,6 +10,8 @@ from importlib.util import find_spec
 from reproduce.common.errors import InputError
 
 CORES_VARIABLE = "REPRODUCE_CORES"  # a launcher's share of the machine for one run
+_ONEDNN_VARIABLE = "TF_ENABLE_ONEDNN_OPTS"
+_OTHER_GPUS = {"mps": "Apple, through Metal", "xpu": "Intel"}  # by PyTorch's names
 _MOST_THREADS = 16  # in one operation: a batch of 32 cannot be split much further
 
 
@@ -40,6 +42,26 @@ def has_bfloat16() -> bool:
     return "avx512_bf16" in _cpu_info("flags").split()
 
 
+def uses_onednn() -> bool:
+    """Whether TensorFlow computes with oneDNN, which builds a kernel for each shape it meets."""
+    return os.environ.get(_ONEDNN_VARIABLE) == "1"
+
+
+def choose_onednn(wanted: bool) -> None:
+    """Overrule the choice that the CPU's features make. TensorFlow must not have started."""
+    os.environ[_ONEDNN_VARIABLE] = str(int(wanted))
+
+
+def _configure_tensorflow() -> None:
+    """TensorFlow reads these once, as it starts. The user's own values win."""
+    os.environ.setdefault("TF_CPP_MIN_LOG_LEVEL", "3")
+    if "tensorflow" not in sys.modules:
+        # Its own kernels stop at AVX2. oneDNN's use AVX-512, and gain nothing without it.
+        has_avx512 = "avx512f" in _cpu_info("flags").split()
+        os.environ.setdefault(_ONEDNN_VARIABLE, "1" if has_avx512 else "0")
+        os.environ.setdefault("ONEDNN_PRIMITIVE_CACHE_CAPACITY", "8192")
+
+
 def import_quietly(backend: str | None = None) -> str:
     """Import Keras, and return its backend's name.
 
@@ -47,9 +69,7 @@ def import_quietly(backend: str | None = None) -> str:
     """
     if "keras" in sys.modules and not backend:
         return str(sys.modules["keras"].backend.backend())
-    os.environ.setdefault("TF_CPP_MIN_LOG_LEVEL", "3")
-    # TensorFlow would take all of a GPU's memory, and leave none for the runs that we start.
-    os.environ.setdefault("TF_FORCE_GPU_ALLOW_GROWTH", "true")
+    _configure_tensorflow()
     name = os.environ["KERAS_BACKEND"] = backend or os.environ.get("KERAS_BACKEND", "tensorflow")
     if name not in ("tensorflow", "torch"):
         raise InputError(f"KERAS_BACKEND is '{name}'. The readers run on tensorflow or torch.")
@@ -72,13 +92,9 @@ def import_quietly(backend: str | None = None) -> str:
     return name
 
 
-def take_process(threads: int | None = None, precision: str | None = None) -> None:
+def take_process(threads: int | None = None) -> None:
     """Set up a process that is ours alone, before it makes any tensor."""
     keep_freed_memory()
-    # oneDNN has the bfloat16 products, but on some CPUs it slows the time loop's small tensors.
-    low = precision in ("bfloat16", "auto") and has_bfloat16()
-    os.environ.setdefault("TF_ENABLE_ONEDNN_OPTS", "1" if low else "0")
-    os.environ.setdefault("ONEDNN_PRIMITIVE_CACHE_CAPACITY", "8192")  # kernels, each for one shape
     gc.disable()  # the imports' objects are never garbage, and searching them takes seconds
     try:
         backend = import_quietly()
@@ -99,7 +115,7 @@ def take_process(threads: int | None = None, precision: str | None = None) -> No
 def use_precision(wanted: str | None) -> str:
     """Returns what `training.precision` comes to on this machine."""
     backend, on_gpu = import_quietly(), device().startswith("GPU")
-    pays = wanted == "auto" and os.environ.get("TF_ENABLE_ONEDNN_OPTS") == "1"
+    pays = wanted == "auto" and uses_onednn()
     if (pays or wanted == "bfloat16") and has_bfloat16() and backend == "tensorflow" and not on_gpu:
         return "bfloat16"
     if wanted == "bfloat16":
@@ -115,6 +131,8 @@ def _use_tf32(backend: str, wanted: bool) -> bool:
     if backend == "torch":
         import torch
 
+        if _torch_device_type() != "cuda":
+            return False
         torch.backends.cudnn.allow_tf32 = wanted
         generation = torch.cuda.get_device_capability()
     else:
@@ -124,6 +142,12 @@ def _use_tf32(backend: str, wanted: bool) -> bool:
         details = tf.config.experimental.get_device_details(tf.config.get_visible_devices("GPU")[0])
         generation = details.get("compute_capability", (0, 0))
     return wanted and generation >= (8, 0) and os.environ.get("NVIDIA_TF32_OVERRIDE") != "0"
+
+
+def _torch_device_type() -> str:
+    import keras
+
+    return str(keras.ops.zeros(()).device.type)
 
 
 def _threads(wanted: int | None) -> int:
@@ -145,8 +169,10 @@ def device() -> str:
     if keras.backend.backend() == "torch":
         import torch
 
-        if torch.cuda.is_available():
-            return f"GPU ({torch.cuda.get_device_name()})"
+        kind = _torch_device_type()
+        if kind != "cpu":
+            name = torch.cuda.get_device_name() if kind == "cuda" else _OTHER_GPUS.get(kind, kind)
+            return f"GPU ({name})"
     else:
         import tensorflow as tf
 

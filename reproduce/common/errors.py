@@ -6,7 +6,17 @@ from pathlib import Path
 
 
 class InputError(ValueError):
-    """A file, argument or setting cannot be used as given."""
+    """A file, argument or setting cannot be used as given.
+
+    It is a `ValueError`, whose message names the cause.
+
+    Examples:
+        >>> try:
+        ...     list(read_questions("absent.jsonl"))
+        ... except InputError as error:
+        ...     print(error)
+        absent.jsonl: no such file or folder
+    """
 
 
 class MissingData(InputError):

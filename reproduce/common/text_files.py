@@ -12,6 +12,7 @@ from reproduce.common.errors import InputError, at_line
 
 LONGEST_LINE = 10_000_000  # characters
 _HEAD = 500_000  # characters
+_BAD_BYTE = re.compile("[\udc80-\udcff]")  # as surrogateescape spells it
 _UTF16 = {"utf-16": rb"\xff\xfe|\xfe\xff", "utf-16-le": rb"[^\0]\0", "utf-16-be": rb"\0[^\0]"}
 
 
@@ -50,16 +51,30 @@ def read_text(path: Path, encoding: str) -> str:
         return decode(path, read_whole(path, stream), encoding)
 
 
-def lines(path: Path, encoding: str) -> Iterator[tuple[int, str]]:
-    """The lines that hold anything, stripped, with their numbers."""
-    return ((n, text) for n, line in whole_lines(path, encoding) if (text := line.strip()))
+def lines(path: Path, encoding: str, damaged: bool = False) -> Iterator[tuple[int, str]]:
+    """The lines that hold anything, stripped, with their numbers.
+
+    With `damaged`, a bad byte or a stray carriage return stays in its line, for `damage_in`.
+    """
+    errors, newline = ("surrogateescape", "\n") if damaged else ("strict", None)
+    every = whole_lines(path, encoding, errors, newline=newline)
+    return ((number, text) for number, line in every if (text := line.strip()))
 
 
-def head(path: Path, encoding: str) -> list[tuple[int, str]]:
+def damage_in(line: str) -> str | None:
+    if "\r" in line:
+        return "the line holds a stray carriage return"
+    if not line.isascii() and _BAD_BYTE.search(line):
+        return "the line holds a byte that is no character"
+    return None
+
+
+def head(path: Path, encoding: str, damaged: bool = False) -> list[tuple[int, str]]:
     """The first lines that hold anything, each cut short: enough to tell what a file is."""
     found: list[tuple[int, str]] = []
     left = _HEAD
-    for number, line in whole_lines(path, encoding, longest=_HEAD):
+    errors, newline = ("replace", "\n") if damaged else ("strict", None)
+    for number, line in whole_lines(path, encoding, errors, _HEAD, newline):
         if line.strip():
             found.append((number, line.strip()[:2000]))
         left -= len(line) + 100  # so that many short lines end it too
@@ -69,13 +84,17 @@ def head(path: Path, encoding: str) -> list[tuple[int, str]]:
 
 
 def whole_lines(
-    path: Path, encoding: str, errors: str = "strict", longest: int | None = None
+    path: Path,
+    encoding: str,
+    errors: str = "strict",
+    longest: int | None = None,
+    newline: str | None = None,
 ) -> Iterator[tuple[int, str]]:
     """Every line, with its number. With `longest`, a longer one comes in pieces."""
     number = 0
     with open_binary(path) as stream:
         _refuse_unnamed_utf16(path, stream.peek(4), encoding)  # type: ignore[attr-defined]
-        text = io.TextIOWrapper(stream, _codec(encoding), errors)
+        text = io.TextIOWrapper(stream, _codec(encoding), errors, newline)
         try:
             read = partial(text.readline, longest or LONGEST_LINE + 1)
             for number, line in enumerate(iter(read, ""), 1):

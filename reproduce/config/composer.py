@@ -13,12 +13,13 @@ from hydra.errors import ConfigCompositionException
 from omegaconf import DictConfig, OmegaConf
 from omegaconf.errors import OmegaConfBaseException
 
+from reproduce.common.cache import default_data_dir
 from reproduce.common.digests import stamp
 from reproduce.common.errors import InputError, MissingData, missing_extra, unknown
 from reproduce.common.json_files import Json
 from reproduce.config import entries, parts
 from reproduce.config.checks import flatten, typed
-from reproduce.config.folders import CONF, config_folders, default_data_dir, group
+from reproduce.config.folders import CONF, config_folders, group
 from reproduce.config.overrides import chooses_a_file, has_key, key_of, parsed
 from reproduce.config.schema import Embedding, Settings
 from reproduce.config.session import UNTYPED, WHOLE, hydra_on, plain_error

@@ -1,10 +1,8 @@
 """The project's `conf/`, and a folder of the user's with the same layout."""
 
-import os
 from pathlib import Path
 from typing import Any
 
-import platformdirs
 import yaml
 from omegaconf import OmegaConf
 from omegaconf.errors import OmegaConfBaseException
@@ -36,7 +34,3 @@ def read_yaml(path: Path) -> Any:
         return OmegaConf.to_container(OmegaConf.load(path))
     except (yaml.YAMLError, OmegaConfBaseException, UnicodeError) as error:
         raise InputError(f"{path}: {' '.join(str(error).split())}") from None
-
-
-def default_data_dir() -> str:
-    return os.environ.get("REPRODUCE_DATA") or platformdirs.user_cache_dir("cloze-reproduce")

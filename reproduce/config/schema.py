@@ -43,6 +43,7 @@ class Recipe:
     max_tokens: Count = 400  # chinese, stories: in a passage
     # chinese, stories: the share to keep of the blanks whose answer also stands in the query
     echoes: Share | None = None
+    candidates: Count | None = None  # chinese, stories: offer at most this many nouns
     # stories: leave out those that share text with these splits
     apart_from: list[str] | None = None
     kinds: list[Annotated[str, one_of("NE", "CN")]] | None = None  # english

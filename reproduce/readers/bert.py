@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Any
 
 from reproduce.common import backend, digests
-from reproduce.common.errors import InputError, missing_extra
+from reproduce.common.errors import InputError, MissingData, missing_extra
 from reproduce.readers.bert_inputs import BertInputs
 from reproduce.readers.neural import NeuralReader
 
@@ -20,7 +20,8 @@ class BertReader(NeuralReader):
 
     @cached_property
     def model(self) -> Any:
-        require_extra()
+        if lacking := lacking_extra():
+            raise lacking[0]
         backend.import_quietly()
         import keras_hub  # noqa: F401  # registers its layers
 
@@ -37,6 +38,5 @@ class BertReader(NeuralReader):
         return BertInputs(preset, digest, self.cache)
 
 
-def require_extra() -> None:
-    if not find_spec("keras_hub"):
-        raise missing_extra("BERT", "bert")
+def lacking_extra() -> list[MissingData]:
+    return [] if find_spec("keras_hub") else [missing_extra("BERT", "bert")]

@@ -71,7 +71,17 @@ class Reader(ABC):
 
 
 class TextReader(Reader):
-    """A reader that takes one question at a time, as text. Its settings are `self.options`."""
+    """A reader that takes one question at a time, as text. Its settings are `self.options`.
+
+    Write `score`, and name the class as `model.kind`. The project makes the instance.
+
+    Examples:
+        >>> class Longest(TextReader):
+        ...     def score(self, question, options):
+        ...         return [len(option) for option in options]
+        >>> Longest.score(None, Question("Ada rang Bo", "___"), ["Ada", "Bo"])
+        [3, 2]
+    """
 
     points = False
 

@@ -19,18 +19,17 @@ def check_limits(store: Store, model: Limits, where: str) -> None:
             f"{name} chooses among candidates, and question {bare[0] + 1} of {where} has none. "
             "as_reader, cas_avg, cas_sum, cas_max, aoa, ga, dgr, iaa and mcr2_no_mr need none."
         )
-    _check_most(
-        rows["document"],
-        model.max_tokens,
-        "document tokens",
-        where,
-        f" for {name} (model.max_tokens)",
-    )
-    _check_most(rows["query"], min(MOST_QUERY_TOKENS, model.max_tokens), "query tokens", where)
+    check_lengths(store, model, where)
     if model.max_candidates:
         whose = f" for {name} (model.max_candidates)"
         _check_most(rows["candidates"], model.max_candidates, "candidates", where, whose)
     _check_most(rows["candidates"], MOST_CANDIDATES, "candidates", where)
+
+
+def check_lengths(store: Store, model: Limits, where: str) -> None:
+    rows, whose = store.rows, f" for {model.name} (model.max_tokens)"
+    _check_most(rows["document"], model.max_tokens, "document tokens", where, whose)
+    _check_most(rows["query"], min(MOST_QUERY_TOKENS, model.max_tokens), "query tokens", where)
 
 
 def _check_most(counts: Ints, limit: int, unit: str, where: str, whose: str = "") -> None:

@@ -18,6 +18,7 @@ from reproduce.datasets.text.languages import language_in
 from reproduce.datasets.token_store import Ints
 from reproduce.datasets.vectors import read_vectors, vectors_digest
 from reproduce.datasets.vocabulary import Floats, Vocabulary
+from reproduce.readers.info import VectorsUsed
 from reproduce.readers.interface import Outputs, Reader
 from reproduce.readers.scoring import BATCH, in_batches
 
@@ -74,12 +75,23 @@ class NeuralReader(Reader):
             self._askers[key] = asker(self.model, names, size)
         return self._askers[key](batcher, chosen)
 
+    @cached_property
+    def _looked_up(self) -> dict[str, Floats | None]:
+        """Finding a word in a file of vectors means reading all of it, so it is done once."""
+        return {}
+
     def _new_vectors(self, questions: QuestionSet) -> dict[str, Floats]:
-        """The vectors of words that training never met, from the file that training used."""
-        vocabulary, used = self.vocabulary, self.info.vectors
-        new = {w for w in questions.words if w not in vocabulary.rows and " " not in w}
-        if not used or not new or vocabulary.closed:
+        """The vectors of words that training never met."""
+        vocabulary, used, known = self.vocabulary, self.info.vectors, self._looked_up
+        if not used or vocabulary.closed:
             return {}
+        new = {w for w in questions.words if w not in vocabulary.rows and " " not in w}
+        if unread := new - known.keys():
+            known.update(dict.fromkeys(unread) | self._read_vectors(unread, used))
+        return {word: vector for word in new if (vector := known[word]) is not None}
+
+    def _read_vectors(self, new: set[str], used: VectorsUsed) -> dict[str, Floats]:
+        """From the file that training used."""
         try:
             path = Path(self.pretrained_at or used.path or installed(str(used.spacy)))
             if vectors_digest(path) != used.digest:
@@ -91,7 +103,7 @@ class NeuralReader(Reader):
                 f"({error}). If they are elsewhere, name their file or folder with --vectors."
             ) from None
         embedding = self.config["model"]["embedding"]
-        width = min(vocabulary.width, embedding.get("pretrained_size", vocabulary.width))
+        width = min(embedding["size"], embedding.get("pretrained_size", embedding["size"]))
         return read_vectors(
             path, new, width, embedding.get("rescale"), bool(embedding.get("fold_case"))
         )

@@ -89,6 +89,12 @@ def downloaded(name: str) -> str:
     return str(Path(found).parent)
 
 
+def lacking_extra() -> list[MissingData]:
+    if find_spec("transformers") and find_spec("torch"):
+        return []
+    return [missing_extra("A pretrained language model", "pretrained")]
+
+
 def _require_extra() -> None:
-    if not (find_spec("transformers") and find_spec("torch")):
-        raise missing_extra("A pretrained language model", "pretrained")
+    if lacking := lacking_extra():
+        raise lacking[0]

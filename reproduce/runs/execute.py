@@ -48,6 +48,7 @@ def execute(
             raise KeyboardInterrupt
 
     with exclusive(job.folder, stopping):
+        say(f"Run {job.id} is {job.label}.")
         repeats = job.settings.force and (job.folder / ABOUT).exists()
         folder = job.folder / _AGAIN if repeats else job.folder
         folder.mkdir(exist_ok=True)
@@ -117,7 +118,7 @@ def _train(
         start=opened(job, Path(init_from)).reader if init_from else None,
         shorter=_shorter(job),
         folder=folder,
-        label=job.label,
+        label=job.short_label,
         check_stop=check_stop,
         bar=bar,
         callbacks=callbacks,
@@ -166,7 +167,7 @@ def _score(job: Job, folder: Path, check_stop: Callable[[], None], bar: bool) ->
         job.records.write_set(store)
         if holds(sets, prepared, job.for_ensemble) and not job.settings.force:
             continue
-        with Progress(f"{job.label}: scoring {split}", len(store), bar=bar) as meter:
+        with Progress(f"{job.short_label}: scoring {split}", len(store), bar=bar) as meter:
 
             def tick() -> None:
                 check_stop()

@@ -22,6 +22,7 @@ from reproduce.datasets.text import script
 from reproduce.datasets.text.tokeniser import Tokeniser
 from reproduce.datasets.token_store import Ints, Store, in_memory
 from reproduce.readers import unanswerable
+from reproduce.readers.candidates import with_candidates
 from reproduce.readers.info import ABOUT, HUB, Limits, Origin, RunInfo
 from reproduce.readers.interface import Reader, reader_class
 from reproduce.readers.limits import (
@@ -39,11 +40,21 @@ SHIPPED = Path(__file__).parents[1] / "trained"
 
 @dataclass(frozen=True)
 class Prediction:
-    """The chosen answer, and each option's probability from the likeliest down.
+    """A reader's answer to one question.
 
-    `answer` is None for a question with no blank or nothing to choose from. `id` is the
-    question's. `score` is what it adds to the accuracy, and `correct` says whether that is 1; both
-    are None if the question has no answer. A reader that shares ties lists them as `tied`.
+    Attributes:
+        answer: The chosen option. It is None if there is no blank, or nothing to choose from.
+        scores: Each option's probability, from the likeliest down.
+        id: The question's.
+        correct: Whether `score` is 1. Both are None if the question has no answer.
+        score: What the question adds to the accuracy.
+        tied: The options that share the score, for a reader that shares ties.
+
+    Examples:
+        >>> run = train(model="frequency", settings={"profile": "smoke"})
+        >>> (prediction,) = run.predict([Question("Ada rang Bo", "___", "Bo", ["Ada", "Bo"])])
+        >>> prediction.tied, prediction.score
+        (['Ada', 'Bo'], 0.5)
     """
 
     answer: str | None
@@ -55,7 +66,16 @@ class Prediction:
 
 
 class Run:
-    """A finished run. `train` and `load_run` make one."""
+    """A finished run. `train` and `load_run` make one.
+
+    Attributes:
+        folder: Where its files are.
+
+    Examples:
+        >>> run = train(model="frequency", settings={"profile": "smoke"})
+        >>> run.accuracy([Question("Ada rang Bo and Bo", "___ left", "Bo")])
+        100.0
+    """
 
     def __init__(
         self,
@@ -116,7 +136,7 @@ class Run:
         return None if hashes is None else seen.among(hashes, store)
 
     def predictions(self, store: Store, where: str) -> list[Prediction]:
-        scorer = self.scorer(store, where)
+        scorer = self.scorer(with_candidates(store, self.info, where), where)
         predictions = []
         for index, outcome in enumerate(self._scored(scorer, "Predicting").outcomes):
             words = scorer.questions.spellings(index)
@@ -242,11 +262,20 @@ def load_run(
     columns: Mapping[str, str] | None = None,
     first_index: int | None = None,
 ) -> Run:
-    """Open a run folder, a shipped reader, a pretrained language model, or a file of predictions.
-    No code from it is run; import a user's own layers beforehand.
+    """Open a run, a shipped reader, a pretrained language model, or a file of predictions.
 
-    `vectors` is where the run's GloVe file, or its spaCy or BERT folder, is now. The other
-    arguments are for a file of predictions, and are as in `read_questions`.
+    No code from it is run, so import your own layers beforehand.
+
+    Args:
+        folder: A path, a shipped reader's name such as "cas-pd", or "hf://NAME".
+        vectors: Where the run's GloVe file, or its spaCy or BERT folder, is now.
+        encoding: For a file of predictions, as in `read_questions`.
+        columns: Likewise.
+        first_index: Likewise.
+
+    Examples:
+        >>> load_run("cas-pd").folder.name
+        'cas-pd'
     """
     reading = {"encoding": encoding, "columns": dict(columns or {}), "first_index": first_index}
     return Run(Path(folder), str(vectors) if vectors else None, reading=reading)

@@ -1,15 +1,17 @@
 """What a command will download and train, with the time and memory that it should take."""
 
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from pathlib import Path
 
 from tabulate import tabulate
 
 from reproduce.common.progress import clock
-from reproduce.config.schema import DataSize, Place, Settings
+from reproduce.config.schema import Place, Settings
 from reproduce.datasets import download
+from reproduce.runs import costs, plan
 from reproduce.runs.commands import label
+from reproduce.runs.costs import Work
 from reproduce.runs.job import Job
 from reproduce.training.trainer import Cost, trainer_for
 
@@ -26,61 +28,42 @@ class Awaited:
     reason: str | None  # why data is missing
 
 
-def summary(jobs: Sequence[Job], pending: Sequence[Job], awaited: Sequence[Awaited] = ()) -> str:
-    costs = [*map(_cost, pending), *map(_expected_cost, awaited)]
-    seconds = sum(cost.seconds for cost in costs)
-    time = f"; roughly {clock(seconds)}, one after another on this CPU" if seconds >= 10 else ""
-    return f"Runs: {len(jobs) - len(pending)} done, {len(pending) + len(awaited)} to do{time}."
-
-
 def listing(jobs: Sequence[Job], pending: Sequence[Job], awaited: Sequence[Awaited]) -> str:
     """What `dry_run=true` prints."""
     waiting = {_key(one.settings): one for one in awaited}
     for job in jobs:
         waiting.pop(_key(job.settings), None)
+    works = {job.id: Work.of(job) for job in pending}
+    works |= {key: Work.expected(one.settings) for key, one in waiting.items()}
+    each, device = costs.forecast(list(works.values()))
+    cost_of = dict(zip(works, each, strict=True))
+
     rows = []
     for job in jobs:
-        state = _to_do(_cost(job)) if job in pending else ["done", "", ""]
+        state = _to_do(cost_of[job.id]) if job.id in cost_of else ["done", "", ""]
         rows.append([job.id, *state, "", job.label])
-    for one in waiting.values():
+    for key, one in waiting.items():
         needs = " + ".join(_downloads([one]))
-        rows.append(["", *_to_do(_expected_cost(one)), needs, label(one.settings, one.overrides)])
+        rows.append(["", *_to_do(cost_of[key]), needs, label(one.settings, one.overrides)])
 
     reasons = dict.fromkeys(one.reason for one in awaited if one.reason)
     lines = [f"missing data: {reason}" for reason in reasons]
+    lacking = plan.not_installed(work.settings for work in works.values())
+    lines += [f"not installed: {cure}" for cure in lacking if cure not in reasons]
     if rows:
         header = ["run", "state", "time", "memory", "download", "reader"]
         lines.append(tabulate(rows, header, disable_numparse=True))
     if downloads := _downloads(awaited):
         lines.append(f"To download: {', '.join(downloads)}.")
-    lines.append(summary(jobs, pending, list(waiting.values())))
+    seconds, where = sum(cost.seconds for cost in each), device or "CPU"
+    time = f"; roughly {clock(seconds)}, one after another on this {where}" if seconds >= 10 else ""
+    lines.append(f"Runs: {len(jobs) - len(pending)} done, {len(works)} to do{time}.")
     return "\n".join(lines)
 
 
 def _to_do(cost: Cost) -> list[str]:
     memory = f"{cost.peak_bytes / 1e9:.1f} GB" if cost.peak_bytes else ""
     return ["to do", clock(cost.seconds), memory]
-
-
-def _cost(job: Job) -> Cost:
-    size = DataSize()
-    if "train" in job.inputs:
-        store = job.inputs["train"].open()
-        lengths = store.rows["document"] + store.rows["query"]
-        size = DataSize(len(store), round(lengths.mean()), int(lengths.max()), len(store.words))
-    cost = job.trainer.cost(size)
-    if job.is_trained:
-        return replace(cost, seconds=0.0)
-    if job.shorter and job.shorter.is_trained:
-        return replace(cost, seconds=cost.seconds - job.shorter.trainer.cost(size).seconds)
-    return cost
-
-
-def _expected_cost(one: Awaited) -> Cost:
-    """Before the data is there, from its published statistics."""
-    split = one.settings.dataset.splits["train"]
-    size = replace(split.expected, questions=split.questions or split.expected.questions)
-    return trainer_for(one.settings).cost(size)
 
 
 def _key(settings: Settings) -> str:

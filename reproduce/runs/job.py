@@ -87,6 +87,11 @@ class Job:
         return commands.label(self.settings, self.overrides)
 
     @property
+    def short_label(self) -> str:
+        """For lines of progress, once `label` has been shown."""
+        return f"{self.settings.model.name} {self.id[:6]}"
+
+    @property
     def command(self) -> str:
         return commands.repeating(self.settings, self.overrides, self.config_dir)
 

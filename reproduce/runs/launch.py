@@ -5,7 +5,6 @@ from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
 from functools import partial
-from importlib.util import find_spec
 from pathlib import Path
 
 from hydra.core.hydra_config import HydraConfig
@@ -15,7 +14,6 @@ from hydra.types import HydraContext
 from omegaconf import DictConfig
 
 from reproduce.common import backend, gpu
-from reproduce.common.errors import missing_extra
 from reproduce.common.progress import say
 from reproduce.common.signals import STOP_SIGNALS, on_signal
 from reproduce.config.composer import Composer
@@ -65,8 +63,6 @@ def launching(
     jobs: Sequence[Job], composer: Composer, overrides: Sequence[str], most_at_once: int
 ) -> Iterator[Launching]:
     """Within it, Ctrl-C asks every run to save and stop."""
-    if jobs[0].settings.tensorboard and not find_spec("tensorboard"):
-        raise missing_extra("tensorboard=true", "tensorboard")
     for_hydra = [override for override in overrides if key_of(override).startswith("hydra")]
     config = composer.config([*_for_launcher(jobs[0], overrides), *for_hydra])
     with hydra_on(composer.folders) as hydra:

@@ -4,13 +4,14 @@ from collections.abc import Iterable, Sequence
 from copy import copy
 from typing import Any
 
-from reproduce.common.errors import InputError
+from reproduce.common.errors import InputError, MissingData
 from reproduce.common.progress import say
 from reproduce.common.writing import require_writable
-from reproduce.runs import forecast
+from reproduce.config.schema import Settings
 from reproduce.runs.data import Data
 from reproduce.runs.execute import own_record
 from reproduce.runs.job import Job
+from reproduce.training.trainer import trainer_for
 
 
 def distinct(jobs: Iterable[Job]) -> list[Job]:
@@ -55,9 +56,21 @@ def ready(jobs: Sequence[Job], data: Data, need_weights: bool = False) -> list[J
     left = [_with_recorded_sets(job, data) for job in pending(jobs, need_weights)]
     for folder in {one for job in left for one in (job.folder.parent, *job.records.folders)}:
         require_writable(folder)
+    require_installed(job.settings for job in left)
     if jobs:
-        say(forecast.summary(jobs, left))
+        say(f"Runs: {len(jobs) - len(left)} done, {len(left)} to do.")
     return left
+
+
+def not_installed(runs: Iterable[Settings]) -> list[str]:
+    """Each package that the runs need and lack, with its cure."""
+    return list(dict.fromkeys(str(one) for run in runs for one in trainer_for(run).lacking()))
+
+
+def require_installed(runs: Iterable[Settings]) -> None:
+    if lacking := not_installed(runs):
+        listed = "".join(f"\n  {cure}" for cure in lacking)
+        raise MissingData(f"Nothing was trained, because these are not installed:{listed}")
 
 
 def _with_recorded_sets(job: Job, data: Data) -> Job:

@@ -54,6 +54,11 @@ def train(
         init_from: A finished run, whose weights this one starts from.
         config_dir: A folder of your own models, datasets and profiles.
         callbacks: Keras callbacks, such as `CSVLogger`. Each validation ends one of their epochs.
+
+    Examples:
+        >>> run = train(model="frequency", settings={"profile": "smoke"})
+        >>> run.predict(["Ada rang Bo and Bo left. Then ___ slept."])[0].answer
+        'Bo'
     """
     composer = Composer(Path(config_dir) if config_dir else None)
     start = init_from.folder if isinstance(init_from, Run) else init_from

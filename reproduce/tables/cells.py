@@ -38,7 +38,7 @@ def vote(members: Sequence[Evaluation]) -> Floats:
     return is_right.any(axis=1).astype(np.float64)
 
 
-def _groups(records: Records, cell: Cell) -> Ints:
+def groups(records: Records, cell: Cell) -> Ints:
     scored = records.scored_set(str(cell.set))
     if cell.by_stretches and scored.stretches is not None:
         return scored.stretches
@@ -53,7 +53,7 @@ def with_figures(records: Records, cell: Cell) -> Cell:
         cell,
         accuracy=round(100 * float(by_run.mean()), 2),
         n=by_run.shape[1],
-        interval=bootstrap.interval(by_run.mean(axis=0), _groups(records, cell)),
+        interval=bootstrap.interval(by_run.mean(axis=0), groups(records, cell)),
         seeds=[seed for seed in seeds if seed is not None],
         by_seed=_accuracies(by_run),
     )
@@ -70,7 +70,7 @@ def difference(
 
     def long_enough(cell: Cell) -> tuple[Floats, Ints]:
         kept = records.scored_set(str(cell.set)).document_tokens >= min_document
-        return scores(records, cell)[:, kept], _groups(records, cell)[kept]
+        return scores(records, cell)[:, kept], groups(records, cell)[kept]
 
     (a, groups_of_a), (b, groups_of_b) = long_enough(first), long_enough(second)
     if not a.size or not b.size:

@@ -8,7 +8,9 @@ from pathlib import Path
 
 from reproduce.common.errors import InputError
 from reproduce.runs.records import Records
-from reproduce.tables import cells, render
+from reproduce.tables import cells, regression, render
+from reproduce.tables.committed import Committed
+from reproduce.tables.regression import Side
 from reproduce.tables.result import Cell, Result
 from reproduce.tables.spec import ForProfile, Table
 from reproduce.tables.table_files import checksum
@@ -18,9 +20,9 @@ _GRAVEST_FIRST = (FAIL, SHORT, PASS, UNJUDGED)
 _LEAST_SEED_DEVIATION = 0.5  # points; two or three seeds can agree by luck
 _LEAK = 3.0  # points above the tolerance
 TOLERANCE = (
-    "Tolerance: two standard deviations of test-set and seed noise together "
-    f"(seed deviation at least {_LEAST_SEED_DEVIATION}). "
-    f"{_LEAK:g} points more than that above a figure is a likely leak."
+    "Against a paper, the tolerance is two standard deviations of test-set and seed noise "
+    f"together, with a seed deviation of at least {_LEAST_SEED_DEVIATION}. "
+    f"A figure that is higher by {_LEAK:g} points more than that is a likely leak."
 )
 
 
@@ -49,12 +51,14 @@ def tolerance(cell: Cell) -> float:
 
 
 def findings(
-    table: Result, folder: Path, spec: Table | None, committed: Result | None
+    table: Result, folder: Path, spec: Table | None, committed: Committed | None
 ) -> Iterator[Finding]:
     yield from _integrity(table, folder, spec)
     own, found = spec.for_profile(table.profile) if spec else ForProfile(), table.index
     required = set(spec.required(table.profile)) if spec else set()
-    before = committed.index if committed else {}
+    records, before = Records(folder), {}
+    if committed:
+        before = {key: Side(old, committed.records) for key, old in committed.table.index.items()}
     for key in sorted(required - set(found)):
         yield Finding(FAIL, "required, and not in the table", *key)
     for key, cell in found.items():
@@ -63,7 +67,7 @@ def findings(
             state = "required, but missing" if key in required else cell.status
             yield Finding(FAIL if needed else UNJUDGED, f"{state}: {cell.reason}", *key)
         elif cell.accuracy is not None:
-            judged = list(_accuracy(cell, own, before.get(key)))
+            judged = list(_accuracy(Side(cell, records), own, before.get(key)))
             gravest = min((verdict for verdict, _ in judged), key=_GRAVEST_FIRST.index)
             yield Finding(gravest, ". ".join(why for _, why in judged), *key)
         elif cell.value is not None:
@@ -72,13 +76,16 @@ def findings(
             yield Finding(UNJUDGED, "only quoted: its reader has not been run", *key)
 
 
-def _accuracy(cell: Cell, own: ForProfile, committed: Cell | None) -> Iterator[tuple[str, str]]:
-    assert cell.accuracy is not None
+def _accuracy(ours: Side, own: ForProfile, committed: Side | None) -> Iterator[tuple[str, str]]:
+    cell = ours.cell
     yield _against_paper(cell)
     if target := own.at_least.get(cell.row, {}).get(cell.column):
         yield _against_target(cell, target, is_known_miss=cell.row in own.missed)
-    if committed and committed.accuracy is not None:
-        yield _against_committed(cell, committed)
+    if committed and committed.cell.accuracy is not None:
+        try:
+            yield from _against_committed(ours, committed)
+        except InputError as error:
+            yield FAIL, str(error)
 
 
 def _integrity(table: Result, folder: Path, spec: Table | None) -> Iterator[Finding]:
@@ -154,17 +161,28 @@ def _against_target(cell: Cell, target: float, is_known_miss: bool) -> tuple[str
     return (SHORT, f"{why}; a known miss") if is_known_miss else (FAIL, why)
 
 
-def _against_committed(cell: Cell, old: Cell) -> tuple[str, str]:
-    assert cell.accuracy is not None and old.accuracy is not None
-    if cell.set != old.set:
-        return UNJUDGED, "the committed figure is for other questions"
-    gap = cell.accuracy - old.accuracy
-    noise, leak = (tolerance(cell), _LEAK) if cell.seeds else (0.01, 0.0)  # counting has no noise
-    figures = f"{cell.accuracy:.1f} against the committed {old.accuracy:.1f}"
-    figures += f" ({gap:+.1f}, tolerance {noise:.1f})"
-    if gap > noise + leak:
-        return FAIL, f"{figures}: so far above that a leak is likely"
-    return (FAIL, f"{figures}: a regression") if gap < -noise else (PASS, figures)
+def _against_committed(ours: Side, committed: Side) -> Iterator[tuple[str, str]]:
+    if ours.cell.set != committed.cell.set:
+        yield UNJUDGED, "the committed figure is for other questions"
+        return
+    accuracy = regression.in_accuracy(ours, committed)
+    figures = (
+        f"{accuracy.ours:.1f} against the committed {accuracy.committed:.1f} "
+        f"({accuracy.gap:+.1f}, tolerance {accuracy.tolerance:.1f})"
+    )
+    if accuracy.gap > accuracy.tolerance + (_LEAK if ours.cell.seeds else 0.0):
+        yield FAIL, f"{figures}: so far above that a leak is likely"
+    elif accuracy.gap < -accuracy.tolerance:
+        yield FAIL, f"{figures}: a regression"
+    else:
+        yield PASS, figures
+    loss = regression.in_loss(ours, committed)
+    if loss and loss.gap > loss.tolerance:
+        yield (
+            FAIL,
+            f"Its training loss is {loss.ours:.3f} against the committed {loss.committed:.3f} "
+            f"(tolerance {loss.tolerance:.3f}): a regression",
+        )
 
 
 def _value(cell: Cell, ours: float) -> tuple[str, str]:

@@ -3,12 +3,12 @@
 import math
 import statistics
 from collections.abc import Iterator, Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 from reproduce.config.checks import typed
 from reproduce.config.folders import CONF, read_yaml
 from reproduce.runs.records import Records
-from reproduce.tables import cells
+from reproduce.tables import cells, layout
 from reproduce.tables.budget import same_budget
 from reproduce.tables.result import Cell, Difference, Result
 
@@ -52,23 +52,32 @@ class Claims:
 
 
 @dataclass(frozen=True)
+class Outcome:
+    """Of one comparison on one set."""
+
+    name: str
+    verdict: str | None  # None if it cannot be tested
+    evidence: str
+    test: Difference | None = None
+    margin: float | None = None  # the paper's
+
+
+@dataclass(frozen=True)
 class Tested:
     claim: str
     verdict: str
     evidence: list[str]
+    judged: list[Outcome]
 
-
-@dataclass(frozen=True)
-class _Outcome:
-    name: str
-    verdict: str | None  # None if it cannot be tested
-    evidence: str
+    @property
+    def is_unanimous(self) -> bool:
+        return len({outcome.verdict for outcome in self.judged if outcome.verdict}) < 2
 
 
 def tested(tables: Mapping[str, Result], records: Records) -> Iterator[Tested]:
     listed: Claims = typed(read_yaml(CONF / "claims.yaml"), Claims)
     for claim in listed.claims:
-        judged: list[_Outcome] = []
+        judged: list[Outcome] = []
         evidence = []
         for comparison in claim.comparisons if claim.table in tables else ():
             columns = [listed.larger_sets.get(comparison.column), comparison.column]
@@ -80,10 +89,10 @@ def tested(tables: Mapping[str, Result], records: Records) -> Iterator[Tested]:
             evidence += [outcome.evidence for outcome in outcomes]
         remarks = [text for text in (claim.not_testable, claim.caveat) if text]
         evidence = evidence or [f"It needs {claim.table}."]
-        yield Tested(claim.claim, _overall(claim, judged), evidence + remarks)
+        yield Tested(claim.claim, _overall(claim, judged), evidence + remarks, judged)
 
 
-def _overall(claim: Claim, judged: list[_Outcome]) -> str:
+def _overall(claim: Claim, judged: list[Outcome]) -> str:
     with_verdicts = [outcome for outcome in judged if outcome.verdict]
     if not with_verdicts:
         return NOT_TESTABLE if judged or claim.not_testable else NOT_MEASURED
@@ -94,7 +103,7 @@ def _overall(claim: Claim, judged: list[_Outcome]) -> str:
 
 def _outcome(
     table: Result, records: Records, claim: Claim, comparison: Comparison, column: str | None
-) -> _Outcome | None:
+) -> Outcome | None:
     """None if either cell has not been measured."""
     better = table.index.get((comparison.better, str(column)))
     worse = table.index.get((comparison.worse, comparison.worse_column or str(column)))
@@ -105,23 +114,24 @@ def _outcome(
         low, high = worse.interval
         times = f"{worse.value:.2f} [{low:.2f}, {high:.2f}] times"
         text = f"{table.rows[worse.row]} takes {times} as long."
-        return _Outcome(name, None if claim.not_testable else _verdict(low - 1, high - 1), text)
+        return Outcome(name, None if claim.not_testable else _verdict(low - 1, high - 1), text)
 
     subject = _subject(table, better, worse, comparison)
     if not (claim.about_training or same_budget(records, better, worse)):
-        return _Outcome(name, None, f"{subject}: not compared, as their training differs.")
+        return Outcome(name, None, f"{subject}: not compared, as their training differs.")
     test = cells.difference(records, better, worse, comparison.min_document)
     if not test:
         return None
     margin = _papers_margin(table, comparison)
     long_enough = min(_epochs(records, cell) for cell in (better, worse)) >= claim.least_epochs
     found = verdict(test, margin) if long_enough and not claim.not_testable else None
-    figures = "{:+.1f} [{:+.1f}, {:+.1f}]".format(test.difference, *test.interval)
+    figures = layout.difference(test)
     figures += ", paired" if test.paired else ", unpaired"
     if margin is not None:
         figures += f", against the paper's {margin:+.1f} (quoted)"
     seeds = " against ".join(", ".join(f"{one:.1f}" for one in side) for side in test.by_seed)
-    return _Outcome(name, found, f"{subject}: {figures}: {found or NOT_TESTABLE}. Seeds: {seeds}.")
+    evidence = f"{subject}: {figures}: {found or NOT_TESTABLE}. Seeds: {seeds}."
+    return Outcome(name, found, evidence, with_seed_noise(test), margin)
 
 
 def _subject(table: Result, better: Cell, worse: Cell, comparison: Comparison) -> str:
@@ -154,11 +164,16 @@ def _epochs(records: Records, cell: Cell) -> float:
 
 
 def verdict(test: Difference, margin: float | None = None) -> str:
+    low, high = with_seed_noise(test).interval
+    return _verdict(low, high, margin)
+
+
+def with_seed_noise(test: Difference) -> Difference:
     low, high = test.interval
     if all(len(side) > 1 for side in test.by_seed):
         error = math.sqrt(sum(statistics.variance(side) / len(side) for side in test.by_seed))
         low, high = min(low, test.difference - 2 * error), max(high, test.difference + 2 * error)
-    return _verdict(low, high, margin)
+    return replace(test, interval=[low, high])
 
 
 def _verdict(low: float, high: float, margin: float | None = None) -> str:

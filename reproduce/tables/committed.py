@@ -1,31 +1,53 @@
-"""The table that `check` compares another with."""
+"""The results that `check` compares others with."""
 
+import io
 import shutil
 import subprocess
+import tarfile
+import tempfile
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
 from pathlib import Path
 
-from reproduce.common import json_files
+from reproduce.runs.records import Records
 from reproduce.tables.result import Result
 from reproduce.tables.table_files import read_table
 
 
-def committed_table(checked: Path, against: Path | None) -> Result | None:
-    """The table of the same profile and name under `against`, or else under `results`.
+@dataclass(frozen=True)
+class Committed:
+    table: Result
+    records: Records
+
+
+@contextmanager
+def committed_folder(profile: str, against: Path | None) -> Iterator[Path]:
+    """A profile's folder under `against`, or else under `results`.
 
     In a git checkout, `results` is taken as it was last committed, whatever has been written over
-    it since. A table is never compared with its own file.
+    it since.
     """
-    path = Path(against or "results", checked.parent.name, checked.name)
-    content = _last_committed(path) if not against else None
-    if content:
-        return json_files.parse(content, path, "table", Result)
+    folder = Path(against or "results", profile)
+    archive = _last_committed(folder) if not against else None
+    if not archive:
+        yield folder
+        return
+    with tempfile.TemporaryDirectory() as scratch, tarfile.open(fileobj=archive) as files:
+        files.extractall(scratch, filter="data")
+        yield scratch / folder
+
+
+def committed_table(checked: Path, folder: Path) -> Committed | None:
+    """The table of the same name in `folder`. A table is never compared with its own file."""
+    path = folder / checked.name
     if path.exists() and not path.samefile(checked):
-        return read_table(path)
+        return Committed(read_table(path), Records(folder))
     return None
 
 
-def _last_committed(path: Path) -> bytes | None:
+def _last_committed(folder: Path) -> io.BytesIO | None:
     if not shutil.which("git"):
         return None
-    shown = subprocess.run(["git", "show", f"HEAD:./{path.as_posix()}"], capture_output=True)
-    return shown.stdout if shown.returncode == 0 else None
+    done = subprocess.run(["git", "archive", "HEAD", "--", folder], capture_output=True)
+    return io.BytesIO(done.stdout) if done.returncode == 0 else None

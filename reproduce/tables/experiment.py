@@ -120,7 +120,7 @@ class Experiment:
         used, wanted = settings.model.embedding.vectors, paper.model.embedding.vectors
         if used != wanted and trainer_for(settings).learns:
             name = Path(used.path).name if used.path else used.spacy or used.member
-            changed.append(f"word vectors {name} (paper: {wanted.member or 'none'})")
+            changed.append(f"word vectors {name or 'none'} (paper: {wanted.member or 'none'})")
         return changed
 
     def without_folders(self, text: str) -> str:

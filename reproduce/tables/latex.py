@@ -1,15 +1,13 @@
-"""A table for a paper: booktabs, a caption, one number a cell, and notes that print."""
+"""A table for a paper: booktabs, a caption, intervals, and notes that print."""
 
 import math
-from collections import defaultdict
 from collections.abc import Iterator
-from dataclasses import replace
 
-from reproduce.tables import notes
+from reproduce.tables import layout, notes
+from reproduce.tables.layout import COSTS, Setups, costs, number
 from reproduce.tables.result import NOT_RUN, Cell, Result
 
-COSTS = ("Parameters", "Minutes")
-_ACROSS = 5  # sets side by side; more go into a further block
+_ACROSS = 3  # sets side by side; more go into a further block
 _ESCAPES = str.maketrans(
     {character: f"\\{character}" for character in "&%$#_{}"}
     | {"\\": r"\textbackslash{}", "~": r"\textasciitilde{}", "^": r"\textasciicircum{}"}
@@ -18,31 +16,16 @@ _ESCAPES = str.maketrans(
 )
 
 
-def number(value: float) -> str:
-    return f"{value:,.2f}".rstrip("0").rstrip(".")
-
-
-def costs(table: Result, row: str) -> list[str]:
-    """A row's entries under `COSTS`, in a table that has them."""
-    if not table.costs:
-        return []
-    cost = table.costs.get(row)
-    if not cost:
-        return [""] * len(COSTS)
-    return [f"{cost.parameters:,}" if cost.parameters else "", f"{cost.minutes:.1f}"]
-
-
-def latex(table: Result) -> str:
-    measured = {cell.column for cell in table.cells if cell.status == "measured"}
-    columns = [column for column in table.columns if column in (measured or table.columns)]
-    shown = [cell for cell in table.cells if cell.column in columns]
-    table = replace(table, columns={name: table.columns[name] for name in columns}, cells=shown)
+def latex(whole: Result) -> str:
+    table = layout.without_empty_columns(whole)
+    columns, setups = list(table.columns), Setups(table)
     blocks = math.ceil(len(columns) / _ACROSS)
     size = math.ceil(len(columns) / blocks)
     tabulars = (
-        "\n".join(_tabular(table, columns[at : at + size])) for at in range(0, len(columns), size)
+        "\n".join(_tabular(table, columns[at : at + size], setups))
+        for at in range(0, len(columns), size)
     )
-    caption = f"{table.title} (profile={table.profile})."
+    caption = f"{layout.title(table)}."
     lines = [
         r"% Needs \usepackage{booktabs}.",
         r"\begin{table*}[tp]",
@@ -52,7 +35,7 @@ def latex(table: Result) -> str:
         "\n\\par\\medskip\n".join(tabulars),
         r"\par\smallskip",
         r"\parbox{\linewidth}{\scriptsize\raggedright",
-        *map(_escaped, _notes(table)),
+        *map(_escaped, _notes(whole, setups)),
         "}",
         r"\end{table*}",
     ]
@@ -63,7 +46,7 @@ def _escaped(text: str) -> str:
     return text.translate(_ESCAPES)
 
 
-def _tabular(table: Result, columns: list[str]) -> Iterator[str]:
+def _tabular(table: Result, columns: list[str], setups: Setups) -> Iterator[str]:
     quoted = {cell.column for cell in table.cells if cell.paper is not None}
     widths = [2 if column in quoted else 1 for column in columns]
     starts = [2 + sum(widths[:at]) for at in range(len(widths))]
@@ -86,15 +69,17 @@ def _tabular(table: Result, columns: list[str]) -> Iterator[str]:
             texts.append(_ours(cell, _best(table, column)) if cell else "")
             if column in quoted:
                 texts.append(_quoted(cell.paper, table.kind) if cell else "")
-        if any(texts):
-            yield _row([_escaped(label), *texts, *costs(table, row)])
+        if any(text not in ("", "--") for text in texts):
+            letters = setups.of_row(row) if setups.need_a_column else ""
+            name = f"{label} ({letters})" if letters else label
+            yield _row([_escaped(name), *texts, *costs(table, row)])
     yield r"\bottomrule"
     yield r"\end{tabular}"
 
 
-def _best(table: Result, column: str) -> float | None:
-    accuracies = [cell.accuracy for cell in table.cells if cell.column == column]
-    return max((round(one, 1) for one in accuracies if one is not None), default=None)
+def _best(table: Result, column: str) -> Cell | None:
+    scored = [cell for cell in table.cells if cell.column == column and cell.accuracy is not None]
+    return max(scored, key=lambda cell: cell.accuracy or 0, default=None)
 
 
 def _quoted(figure: float | None, kind: str) -> str:
@@ -107,29 +92,30 @@ def _row(texts: list[str]) -> str:
     return " & ".join(texts) + r" \\"
 
 
-def _ours(cell: Cell, best: float | None) -> str:
+def _ours(cell: Cell, best: Cell | None) -> str:
     if cell.accuracy is not None:
         text = f"{cell.accuracy:.1f}"
-        text = rf"\textbf{{{text}}}" if round(cell.accuracy, 1) == best else text
+        if cell.interval and best and best.interval and cell.interval[1] >= best.interval[0]:
+            text = rf"\textbf{{{text}}}"
     elif cell.value is not None:
         text = number(cell.value)
     else:
         return "" if cell.status == "quoted" else "--"
-    mark = notes.MARKS.get(cell.comparable)
-    return rf"{text}\rlap{{\textsuperscript{{{_escaped(mark)}}}}}" if mark else text
+    if mark := notes.MARKS.get(cell.comparable):
+        text += rf"\textsuperscript{{{_escaped(mark)}}}"
+    if cell.interval:
+        digits = 1 if cell.accuracy is not None else 2
+        low, high = (f"{end:.{digits}f}" for end in cell.interval)
+        text += rf" {{\tiny ({low}--{high})}}"
+    return text
 
 
-def _notes(table: Result) -> Iterator[str]:
+def _notes(whole: Result, setups: Setups) -> Iterator[str]:
+    table = layout.without_empty_columns(whole)
     yield "Figures under Paper are quoted."
     if any(cell.accuracy is not None for cell in table.cells):
-        yield "Accuracy in percent, mean over seeds; our best on each set is in bold."
+        yield notes.accuracy_is(table)
+        yield "Our best on each set is bold, and so is any whose interval overlaps its."
     if any(cell.reason == NOT_RUN for cell in table.cells):
         yield "A dash with no other reason given was not run."
-    ran = defaultdict(list)
-    for cell in table.cells:
-        if cell.ran:
-            seeds = f"{len(cell.seeds)} seeds" if len(cell.seeds) > 1 else f"{len(cell.seeds)} seed"
-            ran[f"{cell.ran}, {seeds}"].append(cell)
-    for what, cells in ran.items():
-        yield f"Ran ({notes.scope(table, cells)}): {what}."
-    yield from notes.caveats(table, settings=False)
+    yield from [*setups.legend(), *layout.left_out(whole), *notes.caveats(table)]

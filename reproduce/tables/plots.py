@@ -137,14 +137,13 @@ def against_papers(cells: Mapping[tuple[str, str], Cell], path: Path) -> None:
         np.array([getattr(cells[key], name) for key in keys])
         for name in ("paper", "accuracy", "interval")
     )
-    picture = Figure((8, 1.2 + 0.22 * len(keys)), layout="constrained")
+    picture = Figure((8, 1.2 + 0.28 * len(keys)), layout="constrained")
     axes, lines = picture.subplots(), np.arange(len(keys))
     axes.errorbar(
         ours, lines, xerr=np.abs(intervals.T - ours), fmt="o", label="Ours, with its 95% interval"
     )
     axes.plot(paper, lines, "D", color="black", fillstyle="none", label="The paper's, quoted")
-    marks = [" (another set)" if cells[key].comparable == "no" else "" for key in keys]
-    axes.set_yticks(lines, [f"{r}, {s}{mark}" for (r, s), mark in zip(keys, marks, strict=True)])
+    axes.set_yticks(lines, [f"{reader}, {name}" for reader, name in keys])
     axes.set(xlabel="Accuracy, %", ylim=(len(keys) - 0.5, -0.5))
     axes.grid(axis="y", color="0.92")
     picture.legend(loc="outside upper right", ncols=2)

@@ -3,18 +3,18 @@
 import csv
 import io
 import re
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import asdict
-from urllib.parse import quote
 
 from tabulate import tabulate
 
 from reproduce.common.json_files import Json
-from reproduce.tables import notes
-from reproduce.tables.latex import COSTS, costs, latex, number
+from reproduce.tables import layout, markdown, notes
+from reproduce.tables.latex import latex
+from reproduce.tables.layout import COSTS, costs, number
 from reproduce.tables.result import NOT_RUN, Cell, Result
 
-STYLE = 3  # raise it when a drawn file changes: `check` compares only files of today's style
+STYLE = 4  # raise it when a drawn file changes: `check` compares only files of today's style
 _CSV = ("row", "column", "status", "accuracy", "value", "n", "low", "high", "seeds", "paper")
 
 
@@ -32,7 +32,7 @@ def _lines(cell: Cell | None) -> list[str]:
         if cell.interval:
             lines.append("[{:.2f}, {:.2f}]".format(*cell.interval))
     if test := cell.versus:
-        lines.append("{:+.1f} [{:+.1f}, {:+.1f}]".format(test.difference, *test.interval))
+        lines.append(layout.difference(test))
     if cell.paper is not None:
         lines.append(f"paper {number(cell.paper)}")
     return lines
@@ -61,47 +61,23 @@ def _row(table: Result, name: str) -> list[str]:
     return ["\n".join(label), *texts, *costs(table, name)]
 
 
-def _length_grids(table: Result) -> Iterator[tuple[list[str], list[list[str]]]]:
-    for part, bins in (table.lengths or {}).items():
-        rows = [["Questions", *(str(one.n) for one in bins)]]
-        for row in bins[0].accuracy:
-            rows.append([table.rows[row], *(f"{one.accuracy[row]:.1f}" for one in bins)])
-        yield [f"{part.capitalize()} tokens", *(one.tokens for one in bins)], rows
-
-
-def has_picture(table: Result) -> bool:
-    return bool(table.lengths or table.example or table.costs)
-
-
-def title(table: Result) -> str:
-    return f"{table.title} (profile={table.profile})"
-
-
 def terminal(table: Result) -> str:
     grids = [
         tabulate(rows, header, "simple_grid", disable_numparse=True)
-        for header, rows in (_grid(table), *_length_grids(table))
+        for header, rows in (_grid(table), *layout.length_grids(table))
     ]
-    return "\n".join([title(table), *grids, *notes.reading(table), *notes.caveats(table)]) + "\n"
+    return "\n".join([layout.title(table), *grids, *_reading(table), *notes.caveats(table)]) + "\n"
 
 
-def escape(text: str) -> str:
-    return re.sub(r"([\\`*|<>$]|(?<!\w)_|\](?=\())", r"\\\1", text)
-
-
-def markdown_grid(header: list[str], rows: list[list[str]]) -> str:
-    safe = [[escape(text).replace("\n", "<br>") for text in row] for row in (header, *rows)]
-    return tabulate(safe[1:], safe[0], "github", disable_numparse=True)
-
-
-def markdown(table: Result) -> str:
-    listed = "\n".join(
-        f"- {escape(note)}" for note in (*notes.reading(table), *notes.caveats(table))
-    )
-    parts = [markdown_grid(*grid) for grid in (_grid(table), *_length_grids(table))]
-    if has_picture(table):
-        parts.append(f"![The figure]({quote(table.experiment)}.png)")
-    return "\n\n".join([f"# {escape(title(table))}", *parts, listed]) + "\n"
+def _reading(table: Result) -> list[str]:
+    found = ["Figures marked 'paper' are quoted; the others are our own."]
+    if any(cell.accuracy is not None for cell in table.cells):
+        found.append(notes.accuracy_is(table))
+    if table.versus:
+        found.append(f"A signed figure is the paired difference from {table.rows[table.versus]}.")
+        if any(cell.ran and cell.row != table.versus and not cell.versus for cell in table.cells):
+            found.append("Only rows that had as much training get one.")
+    return found
 
 
 def comma_separated(table: Result) -> str:
@@ -127,7 +103,7 @@ def _as_text(value: object) -> object:
 
 
 FORMATS: dict[str, Callable[[Result], str]] = {
-    ".md": markdown,
+    ".md": markdown.page,
     ".csv": comma_separated,
     ".tex": latex,
 }

@@ -11,12 +11,11 @@ from reproduce.common.errors import InputError
 from reproduce.common.writing import is_someone_elses, write_text
 from reproduce.readers.info import Record
 from reproduce.runs.records import Records
-from reproduce.tables import cells, check, claims, plots, render
-from reproduce.tables.result import Cell, Key, Result
+from reproduce.tables import cells, check, claims, front_page, layout, markdown, plots
+from reproduce.tables.result import Result
 from reproduce.tables.table_files import redraw, table_paths, tables_in
 
 _MARK = "`python -m reproduce report` draws this page from the records"
-_QUOTES_OTHERS = "pretrained"  # reaching GPT-2's figure reproduces neither paper
 _RUNS = """## Runs
 
 A command repeats its run at the commit beside it. Minutes are wall-clock time, on a machine that
@@ -38,81 +37,23 @@ def write_report(root: Path, overwrite: bool = False) -> Path:
         order = sorted(stored, key=lambda name: (not name.startswith("table"), name))
         tables = {name: cells.derived(records, stored[name]) for name in order}
         tested = list(claims.tested(tables, records))
-        front += _verdict(folder, tables, tested)
+        front += [f"{part}\n" for part in front_page.sections(folder, tables, tested)]
         write_text(folder / "README.md", "\n".join(_evidence(folder, tables, tested)))
     write_text(root / "README.md", "\n".join(front))
     return root / "README.md"
-
-
-def _beside_papers(tables: Mapping[str, Result]) -> dict[Key, Cell]:
-    """Each of the two papers' accuracies once, by the labels of its reader and its set."""
-    found: dict[Key, Cell] = {}
-    for table in (table for name, table in tables.items() if name != _QUOTES_OTHERS):
-        for cell in table.cells:
-            if cell.accuracy is not None and cell.paper is not None:
-                found.setdefault((table.rows[cell.row], table.columns[cell.column]), cell)
-    return found
-
-
-def _verdict(
-    folder: Path, tables: Mapping[str, Result], tested: list[claims.Tested]
-) -> Iterator[str]:
-    link, every = quote(folder.name), _beside_papers(tables)
-    same = {key: cell for key, cell in every.items() if cell.comparable != "no"}
-    yield f"## profile={render.escape(folder.name)}\n"
-    if same:
-        reached = sum(map(check.reaches, same.values()))
-        others = sum(cell.comparable != "full" for cell in same.values())
-        yield (
-            f"**{reached} of {len(same)} figures reach the paper's**, within noise, of those that "
-            "we have scored on the papers' own evaluation files. Each cell has our accuracy, and "
-            "in brackets the paper's, quoted. Bold ones reach it. "
-            f"{others} have other training questions or settings than the paper's.\n"
-        )
-        yield _side_by_side(same) + "\n"
-    else:
-        yield "No figure here is on a paper's own evaluation file, so none can reach its figure.\n"
-    if every:
-        plots.against_papers(same or every, folder / "against-papers.png")
-        yield f"![Our accuracies beside the papers']({link}/against-papers.png)\n"
-    yield f"The papers' claims, on our data ([the evidence]({link}/README.md#the-papers-claims)):\n"
-    yield "".join(f"- {one.claim}: **{one.verdict}**\n" for one in tested)
-    pages = ", ".join(f"[{render.escape(name)}]({link}/{quote(name)}.md)" for name in tables)
-    yield (
-        f"Intervals, other sets, and each difference from the papers: {pages}. "
-        f"[Learning curves and runs]({link}/README.md#learning-curves).\n"
-    )
-
-
-def _side_by_side(same: Mapping[Key, Cell]) -> str:
-    sets = list(dict.fromkeys(name for _, name in same))
-    lines = [["Reader", "What ran", *map(render.escape, sets)], ["---"] * (len(sets) + 2)]
-    rows: dict[tuple[str, str], dict[str, Cell]] = {}
-    for (reader, name), cell in same.items():
-        rows.setdefault((reader, cell.ran or ""), {})[name] = cell
-    for labels, own in rows.items():
-        lines.append([*map(render.escape, labels), *(_pair(own.get(name)) for name in sets)])
-    return "\n".join(f"|{'|'.join(line)}|" for line in lines)
-
-
-def _pair(cell: Cell | None) -> str:
-    if cell is None:
-        return " "
-    ours = f"**{cell.accuracy:.1f}**" if check.reaches(cell) else f"{cell.accuracy:.1f}"
-    return f"{ours} ({cell.paper:g})"
 
 
 def _evidence(
     folder: Path, tables: Mapping[str, Result], tested: list[claims.Tested]
 ) -> Iterator[str]:
     records = Records(folder)
-    yield f"# profile={render.escape(folder.name)}\n\n{_MARK}.\n\n{check.TOLERANCE}\n"
+    yield f"# profile={markdown.escape(folder.name)}\n\n{_MARK}.\n\n{check.TOLERANCE}\n"
     yield f"## The papers' claims\n\n{claims.RULE}\n"
     rows = [[one.claim, one.verdict, "\n".join(one.evidence)] for one in tested]
-    yield render.markdown_grid(["Claim", "On our data", "Evidence"], rows) + "\n"
+    yield markdown.grid(["Claim", "On our data", "Evidence"], rows) + "\n"
     yield "## Learning curves\n"
     for name, table in tables.items():
-        if render.has_picture(table):
+        if layout.has_picture(table):
             plots.figure(table, folder / f"{name}.png")
         labelled = _labelled_runs(table, records)
         has_curves = table.kind in ("accuracy", "costs")
@@ -144,4 +85,4 @@ def _runs(tables: Mapping[str, Result], records: Records) -> Iterator[str]:
     if rows:
         yield _RUNS
         header = ["Record", "Command", "Commit", "Machine", "Minutes"]
-        yield render.markdown_grid(header, rows) + "\n"
+        yield markdown.grid(header, rows) + "\n"

@@ -19,7 +19,22 @@ class Difference:
 
 @dataclass(kw_only=True)
 class Cell:
-    """One figure of a table, with what stands behind it. docs/architecture.md lists the fields."""
+    """One figure of a table, with what stands behind it. docs/architecture.md lists every field.
+
+    Attributes:
+        row: The row's id, which is the same in every profile.
+        column: The column's.
+        status: "measured", "quoted", "missing" or "failed".
+        accuracy: In percent, as a mean over seeds.
+        interval: Its 95% interval.
+        n: The number of questions scored.
+        paper: The paper's figure.
+
+    Examples:
+        >>> cells = run_table("table5", {"profile": "smoke", "rows": ["frequency"]})
+        >>> next((cell.column, cell.n) for cell in cells if cell.status == "measured")
+        ('pd_valid', 100)
+    """
 
     row: str
     column: str

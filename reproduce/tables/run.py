@@ -37,6 +37,16 @@ def run_table(
     """Run a table as its command does, write its files, and return its cells.
 
     A run that fails stops no other: its cells have the status `failed`, and a reason.
+
+    Args:
+        name: Such as "table5".
+        settings: Any overrides, such as `{"profile": "demo"}`.
+        config_dir: A folder of your own tables, models and datasets.
+
+    Examples:
+        >>> cells = run_table("table5", {"profile": "smoke", "rows": ["frequency"]})
+        >>> {cell.row for cell in cells if cell.status == "measured"}
+        {'frequency'}
     """
     composer = Composer(Path(config_dir) if config_dir else None)
     tables = Tables(name, [from_mapping(settings)], composer)
@@ -101,8 +111,10 @@ class Tables:
             raise _no_data(cell.missing for cell in readers)
         for experiment in self._experiments:
             require_writable(experiment.records.folder.absolute())
-        if self._is_one_table and plan.pending(self.jobs):
-            _show_statistics(self._experiments[0])
+        if pending := plan.pending(self.jobs):
+            self._say_what_is_lacking(pending)
+            if self._is_one_table:
+                _show_statistics(self._experiments[0])
         self._train()
         for experiment in self._experiments:
             result = self._filled(experiment)
@@ -112,6 +124,16 @@ class Tables:
             point = [o for o in experiment.overrides if any(o not in p for p in self._points)]
             publish(result, experiment.settings, [o for o in point if key_of(o) != "profile"])
             yield Filled(point, result, _trimmed(result, experiment))
+
+    def _say_what_is_lacking(self, pending: list[Job]) -> None:
+        """A missing package stops the command. Missing data only leaves its cells empty."""
+        awaited = [one for cell in self._wanted for one in cell.awaited if one.reason]
+        for_a_package = [one for one in awaited if one.reason in plan.not_installed([one.settings])]
+        plan.require_installed(
+            [job.settings for job in pending] + [a.settings for a in for_a_package]
+        )
+        for reason in dict.fromkeys(one.reason for one in awaited):
+            say(f"Some cells will stay empty: {reason}")
 
     def _train(self) -> None:
         """A row that starts from another's weights is planned, and trained, once those exist."""

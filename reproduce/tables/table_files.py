@@ -12,7 +12,7 @@ from reproduce.common.locks import exclusive
 from reproduce.common.progress import say
 from reproduce.common.writing import is_someone_elses, write_text
 from reproduce.config.schema import Settings
-from reproduce.tables import render
+from reproduce.tables import layout, render
 from reproduce.tables.result import Cell, Result
 
 # What stands near the start of each file that we have written.
@@ -42,7 +42,7 @@ def write_table(folder: Path, table: Result) -> None:
     json_files.write(folder / f"{name}.json", "table", replace(table, checksum=checksum(table)))
     for suffix, draw in render.FORMATS.items():
         write_text(folder / f"{name}{suffix}", draw(table))
-    if render.has_picture(table):
+    if layout.has_picture(table):
         from reproduce.tables import plots
 
         plots.figure(table, folder / f"{name}.png")

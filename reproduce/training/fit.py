@@ -36,10 +36,10 @@ _LEAST_COVERED = 0.05  # share of the training text that needs a pretrained vect
 
 def fit(task: Task, helper: Any, scoring_batch: int) -> Trained:
     settings, dataset = task.settings, task.settings.dataset
+    if why := gpu.why_unused():
+        say(f"{task.label}: {why}")
     precision, device = backend.use_precision(settings.training.precision), backend.device()
     machine = Machine(keras.backend.backend(), device, precision)
-    if device.startswith("CPU") and (why := gpu.why_unused()):
-        say(f"{task.label}: {why}")
     questions = QuestionSet(task.train, dataset.lowercase)
     usable = np.flatnonzero(task.train.rows["usable"])
     left_out = len(questions) - len(usable) + task.train.malformed

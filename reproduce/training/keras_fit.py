@@ -27,6 +27,21 @@ def batches(
 
     They are bucketed by length, and shuffled anew for each epoch. Unanswerable questions are left
     out.
+
+    Args:
+        questions: The training questions.
+        model: A reader from `build_reader` or `build_model`.
+        vocabulary: The words that have a row in its embedding.
+        batch_size: Questions in a batch.
+        seed: For the shuffling.
+
+    Examples:
+        >>> questions = [Question("Ada rang Bo", "___ left", "Bo")] * 10
+        >>> vocabulary = Vocabulary.from_questions(questions, size=8)
+        >>> encoder = partial(independent, hidden=8)
+        >>> reader = build_reader(encoder, consensus, words=len(vocabulary), size=8)
+        >>> len(batches(questions, reader, vocabulary, batch_size=4))
+        3
     """
     from reproduce.models.steps import for_keras_fit
 

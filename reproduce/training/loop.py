@@ -12,7 +12,7 @@ from typing import Any
 import numpy as np
 
 from reproduce.common.progress import Progress, say
-from reproduce.datasets.batches import Batcher, in_few_shapes
+from reproduce.datasets.batches import Batcher
 from reproduce.datasets.buckets import in_parts, training_batches
 from reproduce.datasets.features import Batch
 from reproduce.models.steps import training_step
@@ -148,13 +148,10 @@ class Loop:
         )
         for step, indices in enumerate(islice(planned, done, None), start):
             rng = np.random.default_rng([seed, step, 1])
-            parts = [
+            yield [
                 self._batcher.for_training(some, rng, training.disguise)
                 for some in in_parts(store, indices, training.micro_batch)
             ]
-            if self._machine.precision == "bfloat16":
-                parts = [in_few_shapes(part) for part in parts]
-            yield parts
 
 
 def _log_to_tensorboard(folder: Path, step: int, **values: float) -> None:

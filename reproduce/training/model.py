@@ -27,6 +27,10 @@ def build_model(
         words: The rows of its embedding: the length of your `Vocabulary`.
         settings: Any other overrides, such as `{"model.encoder.hidden": 64}`.
         config_dir: A folder of your own models and profiles.
+
+    Examples:
+        >>> sorted(build_model("mcr2", words=100, settings={"profile": "smoke"}).output)
+        ['scores', 'support']
     """
     composer = Composer(Path(config_dir) if config_dir else None)
     composed = composer.settings(from_mapping({"model": model, **(settings or {})}))

@@ -9,7 +9,7 @@ from importlib import import_module
 from pathlib import Path
 from typing import Any, ClassVar
 
-from reproduce.common.errors import InputError
+from reproduce.common.errors import InputError, MissingData
 from reproduce.common.json_files import Json
 from reproduce.config.schema import INCIDENTAL, DataSize, Settings
 from reproduce.datasets.token_store import Store
@@ -44,6 +44,14 @@ class Cost:
     peak_bytes: float = 0.0
 
 
+@dataclass(frozen=True)
+class Timing:
+    """A forecast for one run, from a few steps that were really taken."""
+
+    seconds: float
+    device: str
+
+
 @dataclass(frozen=True, kw_only=True)
 class Task:
     """What `fit` is given."""
@@ -67,6 +75,7 @@ class Trainer:
     learns: ClassVar[bool] = False  # if so, it has seeds and training questions
     stored_files: ClassVar[tuple[str, ...]] = ()  # that `fit` leaves in the run's folder
     has_probe: ClassVar[bool] = False
+    can_be_timed: ClassVar[bool] = False
     # Part of a run's identity. Raise it when results change in a way that `probe` cannot show.
     method: ClassVar[int] = 1
 
@@ -89,6 +98,13 @@ class Trainer:
 
     def cost(self, size: DataSize) -> Cost:
         return Cost()
+
+    def timed(self, size: DataSize) -> Timing | None:
+        return None
+
+    def lacking(self) -> list[MissingData]:
+        """The packages that its run would need and that are not installed, each with its cure."""
+        return []
 
     def probe(self, train: Store | None) -> Figures:
         """A few numbers that change when the reader's behaviour does, and only then."""

@@ -2,6 +2,7 @@
 
 import json
 import os
+from dataclasses import replace
 from pathlib import Path
 
 import keras
@@ -28,6 +29,7 @@ def load_for(name):
     return workload.make(settings, Data(), rounds=1)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("name", plain.READERS)
 def test_the_plain_reader_is_ours(name):
     load = load_for(name)
@@ -56,13 +58,35 @@ def test_the_plain_reader_is_ours(name):
     close(peer.probabilities(arrays), np.exp(keras.ops.convert_to_numpy(scores)), 1e-4)
 
 
-def test_the_floor_counts_the_products_of_the_as_reader():
+@pytest.mark.parametrize("name", ["as_reader", "cas_avg", "ga"])
+def test_the_floor_is_what_pytorch_counts_where_no_work_can_be_saved(name):
+    need_package("torch")
+    from torch.utils.flop_counter import FlopCounterMode
+
+    from reproduce.benchmark import torch_peer
+
+    load = load_for(name)
+    batch = {
+        key: array if key == "word_rows" else array[:2] for key, array in load.batches[0].items()
+    }
+    # No padding, and no word twice.
+    batch["word_rows"] = np.arange(200)
+    for part in ("document", "query"):
+        batch[part] = np.arange(batch[part].size).reshape(2, -1)
+        batch[f"{part}_mask"] = np.ones(batch[part].shape, bool)
+    steps, _ = torch_peer.prepare(replace(load, words=200))
+    with FlopCounterMode(display=False) as counter:
+        steps["train"](batch)
+    ours = floor.operations(load, batch, "train")
+    # PyTorch skips the gradients of constants, such as first states, which the floor counts.
+    assert counter.get_total_flops() <= ours < 1.15 * counter.get_total_flops()
+
+
+def test_the_timed_batches_are_not_those_that_warm_up():
     load = load_for("as_reader")
-    (batch,), size = load.batches, 16
-    x = plain.arrays(batch)
-    rows = sum(len(np.unique(x[part])) + x[f"{part}_mask"].sum() for part in ("document", "query"))
-    attention = 2 * 2 * size * (x["document"].size + x["query"].size)
-    assert floor.operations(load, batch, "infer") == 2 * 2 * rows * size * 3 * size + attention
+    for task, warm in load.warm_up.items():
+        for timed in load.batches_for(task):
+            assert not any(np.array_equal(timed["document"], one["document"]) for one in warm)
 
 
 def test_bfloat16_trains_a_run_that_scores_alike_in_float32_or_is_refused(cli):
@@ -78,6 +102,7 @@ def test_bfloat16_trains_a_run_that_scores_alike_in_float32_or_is_refused(cli):
 def test_the_ratio_is_to_the_faster_peer_and_the_floor_is_at_the_products_rate(cli, monkeypatch):
     need_package("torch")
     seconds = {"ours": [1, 2, 4], "keras": [9, 9, 9], "torch": [3, 4, 20], "product": [2, 2, 2]}
+    seconds["keras_onednn"] = [8, 8, 8]
 
     def hold(contenders, tasks):
         return {n: contest.Timed("CPU", None, dict.fromkeys(tasks, seconds[n])) for n in contenders}
@@ -91,11 +116,12 @@ def test_the_ratio_is_to_the_faster_peer_and_the_floor_is_at_the_products_rate(c
     ]
 
 
+@pytest.mark.slow
 def test_each_contender_takes_its_steps(cli):
     need_package("torch")
     found = json.loads(cli("benchmark", "profile=smoke", "rows=[as]", "--rounds", 1, "--json").out)
     for row in found["rows"]:
-        assert row["seconds"].keys() == {"ours", "keras", "torch"}
+        assert row["seconds"].keys() == {"ours", "keras", "keras_onednn", "torch"}
         assert all(one["median"] > 0 for one in row["seconds"].values())
 
 

@@ -39,6 +39,7 @@ def built(folder="questions"):
     return {path.stem: list(read_questions(path)) for path in Path(folder).glob("[tv]*")}
 
 
+@pytest.mark.slow
 def test_raw_chinese_becomes_an_answer_by_the_readmes_commands():
     need("zh_core_web_sm")
     articles("articles", 10)

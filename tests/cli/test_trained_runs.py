@@ -186,6 +186,7 @@ def test_a_damaged_run_is_named(name, folder, cli):
     assert refused.status == 2 and name in refused.err and "damaged" in refused.err
 
 
+@pytest.mark.slow
 def test_a_new_word_gets_its_pretrained_vector_or_a_refusal(cli, here):
     vectors = write("v.txt", "holds 1 0 0 0\ntwin 9 -9 9 -9\ndouble 9 -9 9 -9\n").absolute()
     own = ["profile=smoke", "dataset=cbt_ne", "training.max_steps=2", "model.embedding.size=4"]

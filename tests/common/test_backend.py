@@ -1,6 +1,7 @@
-"""How a record names the machine."""
+"""How a record names the machine, and what is chosen by it."""
 
 import io
+from types import SimpleNamespace
 
 import pytest
 
@@ -15,3 +16,17 @@ def test_a_processor_is_told_from_its_other_generations(name, expected, monkeypa
     info = f"cpu family\t: 26\nmodel name\t: {name}\nmodel\t\t: 2\n"
     monkeypatch.setattr(backend, "open", lambda path: io.StringIO(info), raising=False)
     assert backend.processor() == expected
+
+
+@pytest.mark.parametrize(
+    ("flags", "chosen", "expected"),
+    [("avx2", None, False), ("avx2 avx512f", None, True), ("avx2 avx512f", "0", False)],
+)
+def test_onednn_goes_by_the_cpus_features_unless_the_user_has_chosen(
+    flags, chosen, expected, monkeypatch
+):
+    monkeypatch.setattr(backend, "open", lambda path: io.StringIO(f"flags: {flags}"), raising=False)
+    monkeypatch.setattr(backend, "sys", SimpleNamespace(modules={}, platform="linux"))
+    monkeypatch.setattr(backend.os, "environ", {"TF_ENABLE_ONEDNN_OPTS": chosen} if chosen else {})
+    backend._configure_tensorflow()
+    assert backend.uses_onednn() == expected

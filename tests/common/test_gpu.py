@@ -1,6 +1,7 @@
 """A machine with cards, as far as a stand-in for `nvidia-smi` can show one."""
 
 import os
+import re
 import subprocess
 import sys
 from contextlib import ExitStack
@@ -8,12 +9,17 @@ from pathlib import Path
 
 import pytest
 
+from reproduce import InputError
 from reproduce.common import backend, gpu
 from reproduce.runs import failure, machine
-from tests.helpers import environment, need_package, pool_for, write
+from tests.helpers import ROOT, environment, need_package, pool_for, write, write_questions
 
 DRIVER = """#!/bin/sh
-case "$1" in *name) printf 'Test Card\\nTest Card\\n';; *) printf 'GPU-a\\nGPU-b\\n';; esac
+case "$1" in
+  *name) printf 'Test Card\\nTest Card\\n';;
+  *compute_cap) echo "${CAPABILITY:-8.0}";;
+  *) printf 'GPU-a\\nGPU-b\\n';;
+esac
 """
 JOBLIB = "hydra/launcher=joblib"
 
@@ -26,12 +32,14 @@ def two_cards(monkeypatch):
     monkeypatch.setenv("PATH", f"{Path('bin').absolute()}{os.pathsep}{os.environ['PATH']}")
     monkeypatch.delenv("CUDA_VISIBLE_DEVICES", raising=False)
     monkeypatch.setenv("REPRODUCE_CORES", "4")
+    gpu._probe.cache_clear()
 
 
+@pytest.mark.slow
 def test_a_run_says_why_it_has_no_card_and_none_queues_for_one(two_cards, cli, here):
     done = cli("train", "profile=smoke", "training.max_steps=1")
     assert done.status == 0 and "The GPU (Test Card) is not used" in done.err
-    assert "pip install" in done.err and "no card was found" not in done.err
+    assert "pip install" in done.err and "no GPU was found" not in done.err
     sweep = pool_for([JOBLIB])
     assert (sweep.at_once, sweep.gpus) == (4, [])
 
@@ -46,11 +54,95 @@ def test_a_run_says_why_it_has_no_card_and_none_queues_for_one(two_cards, cli, h
 )
 def test_each_cause_has_its_cure(installed, cause, two_cards, monkeypatch):
     monkeypatch.setenv("KERAS_BACKEND", "tensorflow")
-    monkeypatch.setattr(gpu, "_probe", lambda _: "driver too old")
+    monkeypatch.setattr(gpu, "_probe", lambda _: gpu.Fault(False, "driver too old"))
     monkeypatch.setattr(gpu, "_version", installed.get)
     assert cause in gpu.why_unused() and 'pip install ".[gpu]"' in gpu.why_unused()
     monkeypatch.setenv("CUDA_VISIBLE_DEVICES", "")
     assert gpu.why_unused() is None
+
+
+# Stands for a TensorFlow that lists a GPU, and whose cuDNN cannot run on it.
+BROKEN = """
+import sys, types
+config = types.SimpleNamespace(list_physical_devices=lambda kind: ["GPU:0"])
+def GradientTape():
+    print("E0000 00:00:1.0 1 cuda_dnn.cc:1] CUDNN_STATUS_ARCH_MISMATCH", file=sys.stderr)
+    raise RuntimeError("Fail to find the dnn implementation")
+"""
+
+
+@pytest.mark.parametrize(
+    ("capability", "cure"),
+    [("7.0", "nvidia-cudnn-cu12==9.10.2.21"), ("12.0", "KERAS_BACKEND=torch")],
+)
+def test_a_listed_gpu_that_cannot_take_a_step_is_refused_with_cause_and_cure(
+    capability, cure, two_cards, cli, here, monkeypatch
+):
+    write("fake/tensorflow.py", BROKEN)
+    write("fake/keras.py", "class layers: GRU = staticmethod(lambda *_, **__: None)")
+    monkeypatch.setenv("PYTHONPATH", "fake")
+    monkeypatch.setenv("CAPABILITY", capability)
+    monkeypatch.setattr(gpu, "_version", {"nvidia-cudnn-cu12": "9"}.get)
+    with pytest.raises(InputError, match="CUDNN_STATUS_ARCH_MISMATCH") as refusal:
+        gpu.why_unused("tensorflow")
+    assert cure in str(refusal.value)
+
+
+def test_a_gpu_that_this_process_may_be_holding_is_not_refused(two_cards, monkeypatch):
+    write("fake/tensorflow.py", BROKEN.replace("CUDNN_STATUS_ARCH_MISMATCH", "DEVICE_UNAVAILABLE"))
+    write("fake/keras.py", "class layers: GRU = staticmethod(lambda *_, **__: None)")
+    monkeypatch.setenv("PYTHONPATH", "fake")
+    assert gpu.why_unused("tensorflow") is None
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("name", ["tensorflow", "torch"])
+def test_a_probe_is_sound_code_for_its_library(name):
+    need_package(name)
+    on_the_cpu = gpu._PROBES[name].replace('"GPU"', '"CPU"').replace("use_cudnn=True", "")
+    on_the_cpu = re.sub(r"torch\.cuda\.\w+\(\)|\.cuda\(\)", "", on_the_cpu)
+    subprocess.run([sys.executable, "-c", on_the_cpu], check=True)
+
+
+def test_a_language_model_says_when_two_cudnns_keep_it_off_the_gpu(two_cards, cli, monkeypatch):
+    from tests.readers.test_pretrained import ASKED, gpt
+
+    gpt()
+    monkeypatch.setattr(gpu, "_probe", lambda _: gpu.Fault(False, "no library"))
+    monkeypatch.setattr(gpu, "_version", lambda package: "9")
+    said = cli("predict", "gpt", write_questions("q.jsonl", [ASKED])).err
+    assert "is not used" in said and "nvidia-cudnn-cu12 and nvidia-cudnn-cu13" in said
+
+
+def test_apples_gpu_is_not_recorded_as_a_cpu(monkeypatch):
+    need_package("torch")
+    import keras
+
+    monkeypatch.setattr(keras.backend, "backend", lambda: "torch")
+    monkeypatch.setattr(backend, "_torch_device_type", lambda: "mps")
+    assert backend.device() == "GPU (Apple, through Metal)"
+    assert backend.use_precision(None) == "float32"
+
+
+def test_memory_growth_is_set_whichever_module_starts_tensorflow():
+    write("fake/keras.py", "import os; raise SystemExit(os.environ['TF_FORCE_GPU_ALLOW_GROWTH'])")
+    variables = environment(PYTHONPATH=f"fake{os.pathsep}{ROOT}")
+    del variables["TF_FORCE_GPU_ALLOW_GROWTH"]
+    command = [sys.executable, "-c", "import reproduce.models.recurrent"]
+    assert subprocess.run(command, env=variables, capture_output=True).stderr.strip() == b"true"
+
+
+def test_a_long_failure_of_cudnn_keeps_its_start_and_its_status():
+    sizes = "[num_layers, input_size, num_units, dir_count]: [1, 384, 384, 1], " * 20
+    line = failure.describe(RuntimeError(f"Failed to call DoRnnForward {sizes} CUDNN_STATUS_BAD"))
+    assert "DoRnnForward" in line and line.endswith("CUDNN_STATUS_BAD") and len(line) < 700
+
+
+def test_without_a_gpu_test_gpu_fails_and_says_so():
+    variables = environment(CUDA_VISIBLE_DEVICES="")
+    command = [sys.executable, "-m", "benchmarks.gpu_report"]
+    done = subprocess.run(command, env=variables, capture_output=True, text=True)
+    assert done.returncode == 1 and "no NVIDIA GPU" in done.stderr
 
 
 def test_runs_are_dealt_round_the_cards_and_share_them(two_cards, monkeypatch):
@@ -73,6 +165,7 @@ def test_runs_are_dealt_round_the_cards_and_share_them(two_cards, monkeypatch):
 def test_a_run_uses_the_cores_that_it_is_given():
     need_package("tensorflow")
     script = """
+from reproduce import InputError
 from reproduce.common import backend
 backend.take_process()
 from tensorflow import config

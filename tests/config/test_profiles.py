@@ -65,6 +65,7 @@ def test_no_model_or_profile_is_left_out():
     assert {profile for profile, _ in EXPECTED} == set(group("profile", [CONF])) == set(BERT)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("profile", "dataset"), EXPECTED)
 def test_sizes_rates_and_losses(profile, dataset):
     for models, expected in zip(GROUPS, EXPECTED[profile, dataset].split(","), strict=True):
@@ -83,6 +84,7 @@ def test_sizes_rates_and_losses(profile, dataset):
     )
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("name", "dataset"), BASELINES)
 def test_the_baselines_have_their_published_settings_or_a_small_profiles(name, dataset):
     small = {"own": "64 64 Adam .005 32", "smoke": "16 16 Adam .02 32"}
@@ -94,6 +96,7 @@ def test_the_baselines_have_their_published_settings_or_a_small_profiles(name, d
         assert [*sizes, training.learning_rate, training.batch_size] == [*map(float, words)]
 
 
+@pytest.mark.slow
 def test_equal_terms_are_equal_for_every_reader():
     def terms(name):
         settings = Composer().settings([f"model={name}", "dataset=cbt_ne", "model.family=equal"])
@@ -128,6 +131,7 @@ def test_vectors(profile, model, dataset, vectors):
     assert (found.spacy or found.member) == vectors
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("parent", ["as_reader", "aoa", "mcr2", "mcr2_bert"])
 def test_a_model_that_extends_another_gets_all_that_it_gets(parent):
     text = f"# @package _global_\ndefaults: [{parent}, _self_]\nmodel: {{name: mine}}\n"

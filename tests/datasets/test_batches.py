@@ -138,3 +138,21 @@ def test_a_store_is_found_by_its_digest_and_one_of_another_layout_is_not():
     digest = open_store(folder).digest
     write("cache/older/store.json", json.dumps({"version": 1, "digest": digest}))
     assert with_digest(Path("cache"), digest) == folder
+
+
+def test_a_batch_says_where_each_text_ends_and_where_its_blank_is():
+    batch = batcher([asked("a b c", "b XXXXX"), asked("a", "XXXXX c d")]).for_scoring([0, 1])
+    assert batch["document_mask"].tolist() == [[True] * 3, [True, False, False]]
+    assert batch["query_mask"].tolist() == [[True, True, False], [True] * 3]
+    assert batch["blank"].tolist() == [1, 0]
+
+
+@pytest.mark.parametrize("with_candidates", [False, True])
+def test_each_training_label_points_at_its_answers_mentions(with_candidates):
+    questions = made_up(200, candidates=with_candidates)
+    batch = batcher(questions).for_training(np.arange(200), np.random.default_rng(0))
+    for question, mentions, label in zip(
+        questions, batch["mentions"], batch["answer"], strict=True
+    ):
+        expected = [at for at, word in enumerate(question.document) if word == question.answer]
+        assert np.flatnonzero(mentions[label]).tolist() == expected

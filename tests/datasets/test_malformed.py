@@ -70,3 +70,40 @@ def test_evaluation_files_and_a_users_own_stay_strict():
 def test_who_did_whats_validation_file_has_either_name(name):
     write(Path("data/who_did_what/Strict", name), WDW)
     assert Data().split(Composer().settings(["dataset=wdw_relaxed"]), "valid").questions == 1
+
+
+@pytest.mark.parametrize("damage", [b"\xff", b"\r", b"\r1 "])
+@pytest.mark.parametrize("place", [0, 2, 4])
+@pytest.mark.parametrize(
+    ("good", "after"), [(CBT, "Then "), (CBT, "Cy|"), (CBT, "3 Di "), (PD, "带 "), (MC, "woke ")]
+)
+def test_a_bad_byte_or_a_stray_return_costs_one_question(good, after, place, damage):
+    questions = [good.encode()] * 5
+    questions[place] = good.encode().replace(after.encode(), after.encode() + damage)
+    content, faults = b"".join(questions), []
+    path = write("train", b"<ROOT>\n" + content + b"</ROOT>" if good == MC else content)
+    found = list(read_official_training(path, Reading(), faults))
+    assert found == [found[0]] * 4 and len(faults) == 1
+    assert "no character" in str(faults[0]) or "stray carriage return" in str(faults[0])
+
+
+@pytest.mark.parametrize("damage", [b"\xff", b"\r"])
+def test_such_damage_costs_one_question_file_and_windows_line_ends_cost_none(damage):
+    write("q/a.question", CNN.replace("\n", "\r\n"))
+    write("q/b.question", CNN.encode().replace(b"at noon", damage + b"at noon"))
+    for path, left_out in ((Path("q"), 1), (write("train", CBT.replace("\n", "\r\n")), 0)):
+        faults = []
+        assert len(list(read_official_training(path, Reading(), faults))) == 1
+        assert len(faults) == left_out
+
+
+@pytest.mark.parametrize("folder", ["pd/", "", "people_daily/data/"])
+def test_peoples_dailys_files_are_found_in_any_folder_of_its_archive(folder):
+    write("data/pd.zip", packed({f"{folder}pd.valid": PD, "__MACOSX/._pd.valid": "x"}))
+    assert Data().split(Composer().settings([]), "valid").questions == 1
+
+
+def test_https_mirrors_come_first_and_cnns_failure_names_its_page(cli):
+    for source in Composer().settings([]).sources.values():
+        assert source.urls == sorted(source.urls, key=lambda url: not url.startswith("https"))
+    assert "~kcho/DMQA" in cli("download", "dataset=cnn").out

@@ -30,6 +30,7 @@ def test_counts(archive, member, counts, document, real, cli):
     assert (found["document_tokens"]["mean"], found["document_tokens"]["max"]) == document
 
 
+@pytest.mark.slow
 def test_the_frequency_baseline_and_the_ceiling_on_cbt(real, cli, here, tmp_path):
     (tmp_path / "data").mkdir()
     (tmp_path / "data/CBTest-copy.tgz").symlink_to(real("CBTest*.tgz"))
@@ -41,6 +42,7 @@ def test_the_frequency_baseline_and_the_ceiling_on_cbt(real, cli, here, tmp_path
     assert [table["ceiling", f"cbt_ne_{s}"]["value"] for s in ("valid", "test")] == [55.9, 57.5]
 
 
+@pytest.mark.slow
 def test_cnn_runs_end_to_end(real, cli, here):
     folder = real("cnn-sample.tgz") / "cnn/questions"
     small = ["training.max_steps=2", "dataset.cas.embedding=4", "dataset.cas.hidden=4"]

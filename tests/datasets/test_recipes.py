@@ -122,3 +122,13 @@ def test_a_story_is_made_whole_and_kept_apart_from_evaluation_text():
     text = "".join(map(chr, range(0x4E00, 0x4E40)))
     told = [text[:8] + "，" + text[8:17], text[20:36], text[40:][::-1]]
     assert stories.apart_from(told, [text]) == told[1:]
+
+
+def test_chinese_candidates_are_the_answer_and_other_nouns_of_its_passage():
+    nouns = ["猫", "鱼", "狗", "鸟"]
+    passage = [[(word, word in nouns) for word in "猫 吃 鱼 。 狗 追 猫 和 鸟 。".split()]]  # noqa: SIM905
+    for most, offered in ((3, 3), (10, 4)):
+        made = list(chinese.questions(passage, None, seed=0, candidates=most))
+        assert [len(set(one.candidates)) for one in made] == [offered] * 2
+        assert all(one.answer in one.candidates and {*one.candidates} <= {*nouns} for one in made)
+    assert not list(chinese.questions([[("猫", True)] * 2], None, seed=0, candidates=3))

@@ -96,6 +96,7 @@ def test_quotes_clitics_and_decomposed_letters(name):
     assert read(name, EXPORTS[name]([ROW | {"document": TYPED.replace("ë", "e\u0308")}])) == [CLEAN]
 
 
+@pytest.mark.slow
 def test_pythons_question_takes_typed_text_and_scores_alike(smoke):
     run = load_run(run_of(smoke, "cas_avg"))
     assert run.predict([Question(**ROW)]) == run.predict([CLEAN])
@@ -321,6 +322,7 @@ def test_no_code_for_a_bracket_or_quotation_mark_is_an_answer(frequency):
     assert found.answer == "Bo" and not {"-LRB-", "-RRB-", "``"} & set(found.scores)
 
 
+@pytest.mark.slow
 def test_a_candidate_that_is_never_mentioned_gets_no_probability():
     run = train(
         model="mcr2", settings={"profile": "smoke", "dataset": "cbt_ne", "training.max_steps": 1}

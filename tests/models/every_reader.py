@@ -12,6 +12,7 @@ from reproduce.config.composer import Composer
 from reproduce.config.folders import CONF, group
 from reproduce.datasets import features
 from reproduce.datasets.batches import Batcher
+from reproduce.datasets.features.padding import in_few_shapes
 from reproduce.datasets.options import QuestionSet
 from reproduce.datasets.text.annotations import Annotator
 from reproduce.datasets.token_store import in_memory
@@ -104,6 +105,9 @@ def check_reader(name, monkeypatch):
         alone = score(batcher.for_scoring([index]))["scores"][0]
         close(together[row, : len(alone)], alone, 2e-4)
         assert np.exp(together[row, len(alone) :]).sum() == 0
+
+    rounded = in_few_shapes({key: batch[key] for key in model.input})
+    close(score(batch | rounded)["scores"], together, 2e-4)
 
     many = batcher.for_scoring(np.arange(294, 345))  # scored in two halves of unequal length
     close(score(many)["scores"], eager(model, many), 2e-4)

@@ -22,7 +22,6 @@ from reproduce.models.tools import NEVER
 from tests.models.tools import (
     D_REAL,
     Q_REAL,
-    RNG,
     ROWS,
     D,
     Q,
@@ -38,6 +37,7 @@ from tests.models.tools import (
     softmax,
     values,
 )
+from tests.randomness import RNG
 
 BLANKS = np.array([1, 0, 0], "int32")
 # Three options. The last question has one, and the second one that is never mentioned.

@@ -139,6 +139,7 @@ def test_attsum_feats_forecasts_see_neither_their_name_nor_any_later_word():
     assert np.abs(changed_from(4) - changed_from(999)).max() > 1e-3
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("name", "term"), [("attsum_feat_l1", "repeats"), ("attsum_feat_l2", "order")]
 )

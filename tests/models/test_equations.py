@@ -13,7 +13,6 @@ from tests.models.tools import (
     D_REAL,
     LENGTHS,
     Q_REAL,
-    RNG,
     ROWS,
     D,
     Q,
@@ -25,6 +24,7 @@ from tests.models.tools import (
     sigmoid,
     softmax,
 )
+from tests.randomness import RNG
 
 MERGES = {"avg": np.mean, "sum": np.sum, "max": np.max}
 

@@ -8,7 +8,8 @@ from keras import ops
 from reproduce.models import recurrent
 from reproduce.models.matching import BidirectionalMatching, MatchingGRU
 from reproduce.models.recurrent import BiGRU
-from tests.models.tools import RNG, close, mask_of, normal, numpy_gru, randomise
+from tests.models.tools import close, mask_of, normal, numpy_gru, randomise
+from tests.randomness import RNG
 
 tensorflow_only = pytest.mark.skipif(keras.backend.backend() != "tensorflow", reason="TensorFlow")
 
@@ -20,7 +21,9 @@ def built(units=4, width=3):
     return layer
 
 
-@pytest.mark.parametrize("tuned", [pytest.param(True, marks=tensorflow_only), False])
+@pytest.mark.parametrize(
+    "tuned", [pytest.param(True, marks=tensorflow_only), pytest.param(False, marks=pytest.mark.gpu)]
+)
 def test_both_paths_compute_the_equations(tuned, monkeypatch):
     monkeypatch.setattr(recurrent, "tuned_path_applies", lambda: tuned)
     layer, lengths, table, state = built(), [6, 1, 4], normal(5, 3), normal(3, 8)
@@ -90,9 +93,11 @@ def test_bfloat16_products_round_outputs_and_gradients_by_little(monkeypatch):
 
 
 @tensorflow_only
-@pytest.mark.parametrize("with_features", [False, True])
+@pytest.mark.parametrize(
+    ("with_features", "training"), [(False, True), (True, True), (True, False)]
+)
 def test_the_matching_gru_has_the_gradients_of_matching_and_then_a_plain_gru(
-    with_features, monkeypatch
+    with_features, training, monkeypatch
 ):
     import tensorflow as tf
 
@@ -105,7 +110,7 @@ def test_the_matching_gru_has_the_gradients_of_matching_and_then_a_plain_gru(
     fused.set_weights(plain.get_weights())
     with tf.GradientTape(persistent=True) as tape:
         monkeypatch.setattr(recurrent, "tuned_path_applies", lambda: True)
-        ours = fused(p, u, *masks, **features) * direction
+        ours = fused(p, u, *masks, **features, training=training) * direction
         monkeypatch.setattr(recurrent, "tuned_path_applies", lambda: False)
         g = tf.concat([BidirectionalMatching()(p, u, *masks), *features.values()], -1)
         theirs = plain(g, masks[0]) * direction
@@ -143,11 +148,8 @@ def test_the_gpu_path_meets_cudnns_preconditions(monkeypatch):
         assert {key: gru.get_config()[key] for key in needed} == needed
 
 
-def test_on_a_gpu_the_grus_take_cudnn(monkeypatch):
-    from reproduce.common.backend import device
-
-    if not device().startswith("GPU"):
-        pytest.skip("no GPU")
+@pytest.mark.gpu
+def test_on_a_gpu_the_grus_take_cudnn(on_a_gpu, monkeypatch):
     layer, arrays = built(), (ops.array(normal(2, 5, 3)), ops.array(mask_of([5, 2])))
     if keras.backend.backend() == "tensorflow":
         import tensorflow as tf

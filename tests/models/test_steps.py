@@ -4,10 +4,10 @@ import keras
 import numpy as np
 import pytest
 
-from reproduce.datasets.batches import in_few_shapes
+from reproduce.datasets.features.padding import in_few_shapes
 from reproduce.models import losses
 from reproduce.models.optimizers import Adam, Optimizer
-from reproduce.models.steps import training_step
+from reproduce.models.steps import scoring_step, training_step
 from tests.models.every_reader import adam, eager, prepared
 from tests.models.tools import close, randomise
 
@@ -28,6 +28,7 @@ def test_the_loss_is_minus_the_log_of_the_answers_share_of_attention(among_candi
     assert train([batch], 0.001) == pytest.approx(expected, abs=1e-4)
 
 
+@pytest.mark.slow
 @pytest.mark.skipif(keras.backend.backend() != "tensorflow", reason="only TensorFlow traces")
 def test_new_lengths_cause_no_tracing_and_steps_keep_no_memory():
     import psutil
@@ -43,6 +44,7 @@ def test_new_lengths_cause_no_tracing_and_steps_keep_no_memory():
     assert used[-1] - used[100] < 20e6
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("name", "lazy"), [("aoa", False), ("as_reader", True)])
 def test_a_batch_in_parts_takes_the_whole_batchs_step(name, lazy):
     def trained(*cuts):
@@ -66,3 +68,24 @@ def test_padding_to_round_lengths_changes_no_score():
     padded = in_few_shapes(batch)
     assert padded["document"].shape[1] % 16 == padded["query"].shape[1] % 16 == 0
     close(eager(model, padded), eager(model, batch), 2e-4)
+
+
+def test_inputs_with_a_further_feature_are_not_padded():
+    _, batcher = prepared("mcr2")
+    batch = batcher.for_scoring([0]) | {"mine": np.zeros((1, 5))}
+    assert in_few_shapes(batch) is batch
+
+
+@pytest.mark.skipif(keras.backend.backend() != "tensorflow", reason="only TensorFlow traces")
+def test_the_first_single_question_is_answered_without_tracing_and_alike(monkeypatch):
+    import tensorflow as tf
+
+    model, batcher = prepared("as_reader", "dataset.cas.hidden=32")
+    eagerly, call = [], model.call
+    monkeypatch.setattr(
+        model, "call", lambda *a, **k: eagerly.append(tf.executing_eagerly()) or call(*a, **k)
+    )
+    score = scoring_step(model, ["scores"])
+    first, second, _ = (score(batcher.for_scoring([0]))["scores"] for _ in range(3))
+    assert eagerly == [True, False]
+    close(first, second)

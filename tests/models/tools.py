@@ -1,7 +1,7 @@
 import numpy as np
 from keras import ops
 
-RNG = np.random.default_rng(0)
+from tests.randomness import RNG
 
 
 def normal(*shape):
@@ -63,7 +63,7 @@ def values(layer, *names):
 
 
 LENGTHS = [(7, 2), (3, 4), (1, 1)]
-D, Q = normal(3, 7, 6), normal(3, 4, 6)
+D, Q = (np.random.default_rng(n).normal(size=(3, n, 6)).astype("float32") for n in (7, 4))
 D_REAL, Q_REAL = (mask_of(lengths) for lengths in zip(*LENGTHS, strict=True))
 ROWS = [(row, D[row, :n], Q[row, :m]) for row, (n, m) in enumerate(LENGTHS)]
 

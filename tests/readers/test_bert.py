@@ -8,6 +8,8 @@ import pytest
 from reproduce.readers.bert_inputs import BertInputs
 from tests.helpers import made_up, write_questions
 
+pytestmark = pytest.mark.probes
+
 keras_hub = pytest.importorskip("keras_hub")
 WORDS = ["[PAD]", "[UNK]", "[CLS]", "[SEP]", "[MASK]", "name", "thing", "holds", "."]
 WORDS += [f"##{digit}" for digit in range(10)]
@@ -44,6 +46,7 @@ def test_a_folders_contents_name_the_run_and_its_path_does_not(tiny, cli):
     assert run_id("moved") != run_id(tiny)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("fine_tune", ["true", "false"])
 def test_a_bert_reader_trains_and_predicts(fine_tune, tiny, cli, here):
     own = [f"model.encoder.preset={tiny}", f"model.encoder.fine_tune={fine_tune}"]

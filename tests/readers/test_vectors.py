@@ -9,6 +9,7 @@ import numpy as np
 import pytest
 
 from reproduce import InputError, Question, load_run
+from reproduce.common import cache
 from reproduce.config.composer import Composer
 from reproduce.datasets import spacy_vectors
 from reproduce.datasets.vectors import read_vectors, vectors_digest
@@ -92,6 +93,7 @@ def test_a_row_cut_inside_a_character_is_counted(capsys):
     assert "skipped 1 of its rows" in capsys.readouterr().err
 
 
+@pytest.mark.slow
 def test_capitalised_words_get_their_vectors_and_a_file_that_covers_nothing_is_refused(cli, here):
     capitalised = [
         Question([w.title() for w in q.document], q.query, q.answer) for q in made_up(60)
@@ -113,6 +115,7 @@ def test_a_missing_model_names_its_install_command(cli):
     assert refused.status == 2 and "python -m spacy download xx_absent_md" in refused.err
 
 
+@pytest.mark.slow
 def test_a_run_looks_up_new_words_in_its_model_wherever_that_is_installed(cli, here, monkeypatch):
     package = install("tiny_model", ROWS, monkeypatch)
     spacy = ["model.embedding.vectors.spacy=tiny_model", "dataset.shortlist=null"]
@@ -130,6 +133,7 @@ def test_a_run_looks_up_new_words_in_its_model_wherever_that_is_installed(cli, h
     assert load_run(folder, "moved").predict(asked)[0].scores["name1"] == pytest.approx(twin)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("more", "scale"), [([], 3), (["model.embedding.match_scale=null"], 0.058)]
 )
@@ -141,3 +145,26 @@ def test_words_without_a_vector_get_one_of_the_tables_scale(more, scale, cli, he
     drawn = np.delete(rows, 12 + read_json(folder / "vocabulary.json").index("holds"), axis=0)
     unseen = run.reader.vocabulary.vectors([f"new{n}" for n in range(50)], {})
     assert [drawn.std(), unseen.std()] == pytest.approx([scale] * 2, rel=0.15)
+
+
+def test_a_later_process_reads_a_spacy_models_vectors_without_spacy(monkeypatch):
+    # spaCy keys "mark" by a number of its own, and not by a hash.
+    folder = install("tiny_model", ROWS | {"mark": [1, 2, 3, 4]}, monkeypatch)
+    digest = vectors_digest(folder)
+    assert read_vectors(folder, {"holds"}, 4).keys() == {"holds"}
+    monkeypatch.setattr(cache, "_in_memory", {})
+    for slow in ("_rows_by_word", "_digest"):
+        monkeypatch.setattr(spacy_vectors, slow, None)
+    assert read_vectors(folder, {"mark"}, 4)["mark"].tolist() == [1, 2, 3, 4]
+    assert vectors_digest(folder) == digest
+
+
+def test_a_cache_that_is_damaged_or_cannot_be_written_changes_nothing(monkeypatch):
+    file = write("v.txt", "holds 1 2\n")
+    digest = vectors_digest(file)
+    (fact,) = Path("data/prepared/facts").iterdir()
+    fact.write_text('"cut')
+    for folder in ("data", "v.txt/data"):
+        monkeypatch.setenv("REPRODUCE_DATA", folder)
+        monkeypatch.setattr(cache, "_in_memory", {})
+        assert vectors_digest(file) == digest

@@ -12,6 +12,8 @@ from reproduce.readers.info import Fingerprint
 from reproduce.runs import behaviour
 from tests.helpers import ROOT, environment, need_package, read_json
 
+pytestmark = pytest.mark.probes
+
 MCR2 = ["train", "profile=smoke", "model=mcr2", "dataset=cbt_ne", "training.max_steps=2"]
 
 
@@ -37,6 +39,7 @@ def planned(checkout, *command):
     return done.stdout
 
 
+@pytest.mark.slow
 def test_a_layer_is_told_by_what_it_does(checkout, cli, here):
     name = Path(cli(*MCR2).out.splitlines()[-1]).name
     layers = checkout / "models/relational.py"
@@ -55,6 +58,7 @@ def test_a_layer_is_told_by_what_it_does(checkout, cli, here):
     assert "0 done, 1 to do" in after and name not in after
 
 
+@pytest.mark.slow
 def test_an_edited_default_or_recipe_gives_a_new_run_and_old_records_stay_sound(
     checkout, cli, here
 ):
@@ -68,6 +72,7 @@ def test_an_edited_default_or_recipe_gives_a_new_run_and_old_records_stay_sound(
     assert "0 done" in planned(checkout, *command, "training.batch_size=32")
 
 
+@pytest.mark.slow
 def test_a_run_of_an_earlier_release_is_not_reused_after_an_edit_either(checkout):
     shutil.copytree(ROOT / "tests/stored/2", ".", dirs_exist_ok=True)
     sizes = ["dataset.cas.embedding=4", "dataset.cas.hidden=4", "training.max_steps=50"]
@@ -86,6 +91,7 @@ def test_a_run_stores_its_name_and_fingerprint(smoke):
 EARLIER = json.loads(behaviour.EARLIER.read_bytes())
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("entry", EARLIER, ids=lambda entry: " ".join(entry["overrides"]))
 def test_each_reader_acts_as_it_did_when_the_committed_records_were_made(entry):
     """If a change is meant, train those runs again and exempt the reader here."""

@@ -19,6 +19,8 @@ from reproduce.runs.identity import canonical_hash
 from reproduce.runs.job import make_job
 from tests.helpers import ROOT, made_up, read_json, write, write_questions
 
+pytestmark = pytest.mark.probes
+
 OWN_HEAD = "# @package _global_\ndefaults: [as_reader, _self_]\nmodel: {head: {_target_: %s}}"
 
 
@@ -98,6 +100,7 @@ def test_a_users_code_names_the_run_with_what_it_imports_and_wherever_it_lives()
     assert with_head("first_home") != before
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     "arguments",
     [

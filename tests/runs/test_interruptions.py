@@ -11,6 +11,8 @@ import pytest
 
 from tests.helpers import environment, folders, read_json, run, start, starting_with
 
+pytestmark = pytest.mark.probes
+
 # With dropout, so that the generators' states must be resumed too.
 TRAIN = ["train", "profile=smoke", "dataset.cas.dropout=0.1", "training.validations_per_epoch=2"]
 OFTEN = "checkpoint_seconds=0.05"
@@ -69,12 +71,14 @@ def uninterrupted(tmp_path_factory):
     return weights(root), said
 
 
+@pytest.mark.slow
 def test_two_processes_train_a_run_once(uninterrupted):
     _, ((first_out, first_err), (second_out, second_err)) = uninterrupted
     assert (first_err + second_err).count("step 100,") == 1
     assert first_out == second_out
 
 
+@pytest.mark.slow
 def test_three_kills_change_no_weight(uninterrupted):
     for moment, leftover in (("preparing", "data/*/*.partial"), ("saving", "runs/*/.*.npz")):
         killed = run(*TRAIN, env=starting_with(SABOTAGE, KILL_WHILE=moment))
@@ -88,6 +92,7 @@ def test_three_kills_change_no_weight(uninterrupted):
     assert not list(Path().glob("runs/*/*.npz"))
 
 
+@pytest.mark.slow
 def test_a_run_resumed_on_other_cores_names_both():
     process = start(*TRAIN, OFTEN, env=environment(REPRODUCE_CORES="2"))
     wait_for("runs/*/checkpoint.previous.npz", process)
@@ -99,6 +104,7 @@ def test_a_run_resumed_on_other_cores_names_both():
     assert (record["backend"], record["precision"]) == ("tensorflow", "float32")
 
 
+@pytest.mark.slow
 def test_signals_a_full_disk_and_a_damaged_checkpoint_lose_nothing(uninterrupted):
     process = start(*TRAIN, OFTEN)
     wait_for("runs/*/checkpoint.previous.npz", process)

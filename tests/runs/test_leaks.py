@@ -102,6 +102,7 @@ def test_evaluate_and_compare_count_the_questions_that_a_run_has_seen(smoke, cli
     assert b"holds" not in (reader / seen.SEEN).read_bytes()
 
 
+@pytest.mark.slow
 def test_the_guard_covers_what_every_earlier_run_trained_on(smoke):
     settings = {"training.max_steps": 1}
     later, valid = made_up(40, "later"), made_up(9, "valid")

@@ -10,6 +10,8 @@ import pytest
 from reproduce.training.kinds.neural import NeuralTrainer
 from tests.helpers import made_up, read_json, run, write, write_questions
 
+pytestmark = pytest.mark.probes
+
 TRAIN = ["train", "profile=smoke", "model=as_reader"]
 
 
@@ -26,6 +28,7 @@ def contents(*paths):
     return {path: path.read_bytes() for path in paths if path.is_file()}
 
 
+@pytest.mark.slow
 def test_a_forced_repeat_replaces_only_on_success_and_scores_all_again(finished, cli, here):
     folder, record = finished
     notes = write(folder / "notes.txt", "mine")
@@ -55,6 +58,7 @@ def test_a_repeat_that_would_lose_scores_is_refused_before_it_trains(finished, c
     assert refused.status == 2 and "private questions are not here" in refused.err
 
 
+@pytest.mark.slow
 def test_train_prints_the_score_of_the_weights_that_it_names(cli, here):
     own = ["--train", write_questions("q", made_up(80)), "profile=smoke", "training.max_steps=1"]
     first = cli("train", *own).out

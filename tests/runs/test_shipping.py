@@ -10,7 +10,7 @@ from reproduce import InputError, Question, load_run, read_questions
 from reproduce.datasets import spacy_vectors
 from reproduce.runs.folder import SHIPPED
 from reproduce.runs.records import Records
-from tests.helpers import ROOT, cells, code_blocks, need_package, read_json, shell
+from tests.helpers import ROOT, cells, code_blocks, need_package, read_json, shell, write
 
 
 def holds_its_record(name, cell, file):
@@ -25,6 +25,7 @@ def holds_its_record(name, cell, file):
     assert f"| {cell['by_seed'][at]:.1f} |" in (SHIPPED / name / "README.md").read_text("utf-8")
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("name", "row"), [("cas-pd", "cas_avg"), ("cas-stories", "cas_avg_stories")]
 )
@@ -34,6 +35,7 @@ def test_a_chinese_reader_scores_what_its_record_has(name, row, real):
     holds_its_record(name, cell, real("cft.zip") / "cft/cft.test.human")
 
 
+@pytest.mark.slow
 def test_mcr2_cbt_ne_scores_what_its_record_has(real, tmp_path):
     need_package("en_core_web_lg")
     file = tmp_path / "test.txt"
@@ -43,6 +45,7 @@ def test_mcr2_cbt_ne_scores_what_its_record_has(real, tmp_path):
     holds_its_record("mcr2-cbt-ne", cell, file)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("name", "models", "answer"),
     [
@@ -66,3 +69,14 @@ def test_they_are_small_know_their_language_and_name_missing_vectors(monkeypatch
         load_run("cas-pd").predict([Question(["书"], ["XXXXX"])])
     with pytest.raises(InputError, match="spacy download en_core_web_lg"):
         load_run("mcr2-cbt-ne").predict([Question("Tom met Ann", "___", candidates=["Tom", "Ann"])])
+
+
+def test_without_candidates_the_english_reader_takes_names_and_nouns_and_says_so(cli):
+    need_package("en_core_web_lg")
+    passage = write("p.txt", "Alice quickly gave Tom a red boat. Then ___ sailed it.")
+    done = cli("predict", "mcr2-cbt-ne", passage)
+    assert json.loads(done.out)["scores"].keys() == {"Alice", "Tom", "boat"}
+    assert "names and nouns" in done.err
+    assert cli("explain", "mcr2-cbt-ne", passage).status == 0
+    given = cli("predict", "mcr2-cbt-ne", passage, "--candidates", "red,Tom")
+    assert json.loads(given.out)["scores"].keys() == {"red", "Tom"} and not given.err

@@ -10,6 +10,8 @@ import pytest
 from reproduce.runs import launch
 from tests.helpers import need_package, peoples_daily, start, write
 
+pytestmark = pytest.mark.probes
+
 ENDLESS = ["profile=smoke", "training.epochs=9999", "training.patience=null"]
 
 
@@ -54,6 +56,7 @@ def started():
         command.kill()
 
 
+@pytest.mark.slow
 def test_a_job_is_stopped_alone_and_one_at_its_time_limit_is_saved_and_requeued(started):
     need_package("hydra-submitit-launcher")
     command = started("train", "-m", "seed=1,2", *ENDLESS, "hydra/launcher=submitit_local")
@@ -88,6 +91,7 @@ def test_slurm_requeues_by_default(given, requeues, cli, monkeypatch):
     assert seen == [requeues]
 
 
+@pytest.mark.slow
 def test_runs_save_and_end_when_their_command_is_killed(started):
     parallel = ["hydra/launcher=joblib", "hydra.launcher.n_jobs=2"]
     command = started("train", "-m", "seed=1,2", *ENDLESS, *parallel)

@@ -10,6 +10,8 @@ from reproduce import InputError, Question, load_run
 from reproduce.datasets.token_store import in_memory
 from tests.helpers import ROOT, cells, made_up, read_json, write
 
+pytestmark = pytest.mark.probes
+
 RUN = Path("runs/9d2129cdb151")
 SIZES = ["dataset.cas.embedding=4", "dataset.cas.hidden=4"]
 SETTINGS = ["profile=smoke", *SIZES, "training.max_steps=50", "training.validations_per_epoch=2"]
@@ -38,6 +40,7 @@ def test_results_are_checked_reported_and_reused(cli):
     assert "1 done, 0 to do" in cli("train", *SETTINGS).err
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("results", ["results", "none-yet"])
 def test_a_checkpoint_resumes_to_the_same_curve(results, cli, here):
     before = read_json(RUN / "run.json")["curve"][-1]["loss"]
@@ -50,6 +53,7 @@ def test_a_checkpoint_resumes_to_the_same_curve(results, cli, here):
     assert read_json(RUN / "run.json")["curve"][-1]["loss"] == pytest.approx(before, abs=0.01)
 
 
+@pytest.mark.slow
 def test_a_forced_repeat_of_a_version_1_record_fills_its_table(cli, here):
     shutil.rmtree("runs")
     command = ["table5", *SETTINGS, "rows=[cas_avg]"]

@@ -10,6 +10,8 @@ import yaml
 
 from tests.helpers import cells, environment, folders, need_package, pool_for, read_json, run
 
+pytestmark = pytest.mark.probes
+
 SHORT = ["profile=smoke", "training.max_steps=20"]
 
 
@@ -18,6 +20,7 @@ def weights(root):
     return {about["seed"]: about["weights"] for about in found}
 
 
+@pytest.mark.slow
 def test_a_seed_gives_the_same_run_under_each_launcher():
     need_package("hydra-submitit-launcher")
     swept = run(
@@ -43,9 +46,10 @@ def test_a_seed_gives_the_same_run_under_each_launcher():
     assert weights(".") == {1: first[1]}
     assert Path("甲 a/runs", Path(alone.out.splitlines()[-1]).name).is_dir()
     # No library speaks: each line is a count of runs, or about this one.
-    assert all(line.startswith(("Runs: ", "cas_avg on pd")) for line in alone.err.splitlines())
+    assert all(line.startswith(("Runs: ", "Run ", "cas_avg ")) for line in alone.err.splitlines())
 
 
+@pytest.mark.slow
 def test_a_sweep_ends_with_each_settings_mean_and_spread(cli, here):
     done = cli("train", "-m", "profile=smoke", "training.max_steps=2,20", "seed=1,2")
     runs = json.loads(cli("list", "--json").out)["runs"]
@@ -92,6 +96,7 @@ def test_the_demo_has_a_run_on_each_core(overrides, at_once, monkeypatch):
     assert pool_for(overrides).at_once == at_once
 
 
+@pytest.mark.slow
 def test_a_run_that_goes_nan_stops_no_other(cli, here):
     done = cli("table5", *SHORT, "rows=[as,frequency]", "training.learning_rate=1e38")
     table = cells("results/smoke/table5.json")

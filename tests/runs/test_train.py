@@ -31,18 +31,20 @@ def renamed(questions):
     return [replace(q, document=words(q.document), answer=words([q.answer])[0]) for q in questions]
 
 
+@pytest.mark.slow
 def test_python_and_the_command_line_make_the_same_run(cli, capfd, monkeypatch):
     monkeypatch.setitem(sys.modules, "ipykernel", ModuleType("ipykernel"))
     settings = {"profile": "smoke", "training": {"epochs": 2}, "runs_dir": Path("my runs")}
     train, valid = made_up(1600, "train"), made_up(100, "valid")
     run = reproduce.train(iter(train), valid, model="as_reader", settings=settings)
-    assert "\ras_reader on files" in capfd.readouterr().err
+    assert f"\ras_reader {run.info.name[:6]}" in capfd.readouterr().err
     assert run.accuracy(valid) == pytest.approx(max(point.valid for point in run.info.curve))
     assert run.accuracy(made_up(100)) > 60 and run.folder.parent.name == "my runs"
     again = cli(*shlex.split(run.info.origin.command)[3:], "runs_dir=my runs")
     assert "1 done" in again.err and again.out.splitlines()[-1] == str(run.folder)
 
 
+@pytest.mark.slow
 def test_an_interrupted_call_resumes_to_the_same_weights_with_a_keras_optimiser(monkeypatch):
     settings = SMALL | {"optimizer": "rmsprop", "training.max_steps": 6}
     whole = reproduce.train(settings=settings | {"runs_dir": "whole", "results_dir": "whole"})
@@ -60,6 +62,7 @@ def test_an_interrupted_call_resumes_to_the_same_weights_with_a_keras_optimiser(
     assert reproduce.train(settings=settings).info.weights == whole.info.weights
 
 
+@pytest.mark.slow
 def test_a_restart_goes_on_from_the_shorter_run_to_the_weights_of_a_whole_one(capfd):
     settings = SMALL | {"training.max_steps": 8, "model.encoder.dropout": 0.3}
     shorter = reproduce.train(settings=settings)
@@ -74,6 +77,7 @@ def test_a_restart_goes_on_from_the_shorter_run_to_the_weights_of_a_whole_one(ca
     ]
 
 
+@pytest.mark.slow
 def test_a_run_that_stopped_early_is_restarted():
     still = {"profile": "smoke", "training.learning_rate": 1e-12, "training.epochs": 9}
     settings = still | {"training.patience": 1, "training.questions": 64}
@@ -81,6 +85,7 @@ def test_a_run_that_stopped_early_is_restarted():
     assert reproduce.train(settings=settings | {"training.restarts": 1}).info.training.steps == 6
 
 
+@pytest.mark.slow
 def test_keras_callbacks_see_each_step_and_validation_and_change_nothing():
     settings = {"profile": "smoke", "training.max_steps": 6, "training.validations_per_epoch": 2}
     losses = []
@@ -108,6 +113,7 @@ def test_a_callback_cannot_cut_a_run_short_under_the_whole_runs_name():
     assert not list(Path("runs").glob("*/run.json"))
 
 
+@pytest.mark.slow
 def test_one_call_builds_the_model_that_a_run_trains():
     settings = SMALL | {"dataset": "cbt_ne"}
     trained = reproduce.train(model="mcr2", settings=settings).model
@@ -146,6 +152,7 @@ def test_mistakes_are_input_errors():
             reproduce.train(**arguments)
 
 
+@pytest.mark.slow
 def test_a_run_from_another_starts_with_its_weights_and_adds_new_words(smoke):
     first = load_run(run_of(smoke, "as"))
     second = reproduce.train(
@@ -158,6 +165,7 @@ def test_a_run_from_another_starts_with_its_weights_and_adds_new_words(smoke):
         assert after.scores == pytest.approx(before.scores, abs=1e-4)
 
 
+@pytest.mark.slow
 def test_the_command_line_trains_further_and_refuses_other_sizes(smoke, cli, here):
     start = ["train", "--init-from", run_of(smoke, "cas_avg"), "training.max_steps=3"]
     further = load_run(

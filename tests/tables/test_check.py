@@ -68,6 +68,7 @@ def test_an_edited_result_fails(fault, why, copied, smoke, cli):
     assert failed.status == 1 and why in failed.out
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("unbuffered", ["", "1"])
 def test_a_closed_pipe_neither_hides_a_failure_nor_loses_a_table(unbuffered, copied, smoke):
     def unread(*arguments):
@@ -112,6 +113,7 @@ def test_a_check_that_judges_no_figure_fails(copied, cli):
     assert (done.status, last["verdict"]) == (1, "FAIL") and "no figure" in last["why"]
 
 
+@pytest.mark.slow
 def test_runs_with_other_budgets_are_never_compared(smoke, cli, here):
     shutil.copytree(smoke / "results", "results")
     table = yaml.safe_load((ROOT / "conf/table/table5.yaml").read_text("utf-8")) | {"versus": "as"}
@@ -169,20 +171,6 @@ def test_against_a_target(accuracy, known_miss, verdict):
 
 
 @pytest.mark.parametrize(
-    ("ours", "verdict"),
-    [
-        (cell(38), check.PASS),
-        (cell(37), check.FAIL),
-        (cell(46), check.FAIL),
-        (cell(39.9, seeds=[]), check.FAIL),
-        (cell(20, set="b"), check.UNJUDGED),
-    ],
-)
-def test_against_the_committed_figure(ours, verdict):
-    assert check._against_committed(ours, cell(40))[0] == verdict
-
-
-@pytest.mark.parametrize(
     ("interval", "by_seed", "verdict"),
     [
         ([1, 3], [[42], [40]], claims.SUPPORTED),
@@ -237,6 +225,7 @@ def test_drawing_stretches_does_not_loosen_the_tolerance():
     assert check.tolerance(wide) == pytest.approx(check.tolerance(single))
 
 
+@pytest.mark.slow
 def test_plain_check_compares_with_what_git_has_committed(copied, cli, here):
     shell("git init -q . && git add results && git -c user.name=a -c user.email=a@b commit -qm a")
     assert cli("check").status == 0
@@ -261,10 +250,10 @@ def test_the_report_is_drawn_from_the_records(copied, cli):
     edit(TABLE, lambda table: table["cells"][0].update(accuracy=12.3))
     assert cli("report").status == 0
     page = "".join(Path(f"results/{at}README.md").read_text("utf-8") for at in ("", "smoke/"))
-    assert "12.3" not in page and "harder than CFT auto: **not testable**" in page
+    assert "12.3" not in page and re.search(r"harder than CFT auto[ |]*not testable", page)
     assert "CAS Reader (avg) minus AS Reader" in page and "It needs mcr2-table2" in page
-    for picture in ("table5-curves.png", "against-papers.png"):
-        assert picture in page and Path("results/smoke", picture).stat().st_size > 5000
+    assert "table5-curves.png" in page and "No reader has been run at its paper's size" in page
+    assert Path("results/smoke/table5-curves.png").stat().st_size > 5000
 
 
 def test_the_committed_results_pass_and_their_page_is_current(cli):
@@ -285,6 +274,15 @@ def test_the_committed_results_pass_and_their_page_is_current(cli):
     assert cli("report").status == 0
     assert [path.read_text("utf-8") for path in paths] == pages
     assert len(re.findall(r"[^\s|]+", pages[0])) < 1000
+    assert Path("results/rebuilt/against-papers.png").stat().st_size > 5000
+
+
+def test_only_readers_at_their_papers_sizes_count_as_attempts_on_a_figure():
+    page = (ROOT / "results/README.md").read_text("utf-8")
+    attempts = page.split("### Readers at their papers' sizes")[1].split("###")[0]
+    assert {*re.findall(r"(\d+) units", attempts)} == {"128", "384"} and "48,000" not in attempts
+    figures = re.findall(r"\| (\*\*)?\d+\.\d(?:\*\*)? \| [\d.]+ ", attempts)
+    assert f"{sum(map(bool, figures))} of our {len(figures)} figures" in page
 
 
 def test_a_third_papers_figure_is_not_counted_among_those_reached():

@@ -16,12 +16,13 @@ from reproduce.datasets.formats import pd
 from reproduce.datasets.stretches import stretches
 from reproduce.datasets.token_store import in_memory
 from reproduce.runs.records import Evaluation
-from reproduce.tables import bootstrap
+from reproduce.tables import bootstrap, markdown
 from reproduce.tables.cells import vote
 from reproduce.tables.latex import latex
+from reproduce.tables.result import NOT_RUN
 from reproduce.tables.table_files import read_table
 from tests.datasets.samples import WDW
-from tests.helpers import cells, made_up, packed, read_json, run_of, sha256, write
+from tests.helpers import ROOT, cells, made_up, packed, read_json, run_of, sha256, write
 
 TINY = ["training.max_steps=2", "seeds=[1]"]
 
@@ -37,6 +38,7 @@ def served_from(url):
     ]
 
 
+@pytest.mark.slow
 def test_the_papers_table5_downloads_verifies_and_trains(cli, here, server):
     sizes = {"train": 64, "valid": 10, "test": 12}
     server.files["pd.zip"] = packed({f"pd/pd.{s}": pd_text(n, s) for s, n in sizes.items()})
@@ -86,6 +88,7 @@ def test_records_hold_no_text_and_no_folder(smoke):
         assert smoke.name not in path.read_text("utf-8")
 
 
+@pytest.mark.slow
 def test_records_alone_refill_a_table_and_a_lesser_one_is_kept_aside(smoke, cli):
     shutil.copytree(smoke / "results", "results")
     path, command = Path("results/smoke/table5.json"), ["table5", "profile=smoke", "rows=[as]"]
@@ -132,6 +135,7 @@ def test_the_official_cbt_file_is_shuffled_running_text(real):
     assert stretches(in_memory(read_questions(cft))) is None
 
 
+@pytest.mark.slow
 def test_a_row_trains_another_rows_runs_further_and_records_alone_refill_it(cli, here):
     rows = {
         "first": {"label": "a", "overrides": ["model=as_reader"]},
@@ -150,6 +154,7 @@ def test_a_row_trains_another_rows_runs_further_and_records_alone_refill_it(cli,
     assert "2 done, 0 to do" in cli(*command).err and cells("results/smoke/mine.json") == table
 
 
+@pytest.mark.slow
 def test_an_ensemble_without_candidates_averages_every_option(cli, here):
     rows = {
         "one": {"label": "a", "overrides": ["model=as_reader"]},
@@ -179,6 +184,7 @@ def test_an_ensemble_averages_probabilities():
     assert vote(seeds).tolist() == [1, 0]
 
 
+@pytest.mark.slow
 def test_who_did_what_runs_from_xml_with_glove_or_says_what_it_needs(cli, here):
     command = ["mcr2-table1", "rows=[ga]", "datasets=[wdw_strict]", *TINY]
     assert "LDC licence" in cli(*command).err
@@ -192,6 +198,7 @@ def test_who_did_what_runs_from_xml_with_glove_or_says_what_it_needs(cli, here):
     assert "LDC licence" in table["ga", "wdw_relaxed_test"]["reason"]
 
 
+@pytest.mark.slow
 def test_the_case_study_shows_a_question_that_only_mcr2_gets_right(cli, here):
     assert cli("mcr2-figure4", "profile=smoke", "training.max_steps=30").status == 0
     table = read_json("results/smoke/mcr2-figure4.json")
@@ -230,28 +237,52 @@ def test_a_profile_can_give_one_row_other_settings_and_the_user_has_the_last_wor
     assert runs() == ["as_reader on pd seed=1"]
 
 
-def test_latex_has_one_number_a_cell_the_best_in_bold_and_text_as_text(smoke):
+def test_latex_keeps_intervals_bolds_what_the_best_does_not_clearly_beat_and_escapes_text(smoke):
     table = read_table(smoke / "results/smoke/table5.json")
     table.rows["as"] = r"[R&D] 100% \input{x}_"
+    for row, interval in {"as": [88, 92], "cas_avg": [84, 88], "cas_sum": [83, 87.9]}.items():
+        cell = table.index[row, "pd_test"]
+        cell.accuracy, cell.interval = sum(interval) / 2, interval
     lines = latex(table).splitlines()
-    rows = [line.removesuffix(r" \\").split(" & ") for line in lines if "rlap" in line]
+    rows = [line.removesuffix(r" \\").split(" & ") for line in lines if "tiny" in line]
     assert rows[0][0] == r"{[}R\&D] 100\% \textbackslash{}input\{x\}\_"
-    assert {len(row) for row in rows} == {10} and (rows[0][2], rows[0][4]) == ("64.1", "67.2")
-    best = max(cell.accuracy or 0 for cell in table.cells if cell.column == "pd_test")
-    assert {row[3].partition("}")[0] for row in rows if "textbf" in row[3]} == {
-        rf"\textbf{{{best:.1f}"
-    }
+    assert (rows[0][2], rows[0][4]) == ("64.1", "67.2")
+    assert rows[0][3].startswith(r"\textbf{90.0}") and "(88.0--92.0)" in rows[0][3]
+    assert ["textbf" in row[3] for row in rows[:3]] == [True, True, False]
     assert [line for line in lines if line.startswith("%")] == [lines[0]]
-    assert "Ran (trained readers): 16d learned, 16 units, 2 epochs, 2 seeds." in lines
-    assert "hidden size 16 (paper: 256)" in (smoke / "results/smoke/table5.md").read_text("utf-8")
+    assert "Setup: 16d learned, 16 units, 2 epochs, 2 seeds." in lines
 
 
+def test_a_page_has_the_papers_figure_in_the_next_column_and_no_empty_column(smoke):
+    table = read_table(smoke / "results/smoke/table5.json")
+    for cell in table.cells:
+        if cell.column == "cft_auto":
+            cell.status, cell.accuracy, cell.reason = "missing", None, NOT_RUN
+    page, ours = markdown.page(table), table.index["as", "pd_test"]
+    header, _, first = (re.split(r" *\| *", line) for line in re.findall(r"\n(\|.*)", page)[:3])
+    assert header[2:8] == ["PD valid", "Paper", "PD test", "Paper", "CFT human", "Paper"]
+    assert first[4:6] == ["{:.1f}‡ ({:.1f}–{:.1f})".format(ours.accuracy, *ours.interval), "67.2"]
+    assert "Nothing was run on CFT auto." in page and "table5.json lists" in page
+    assert "model.encoder.hidden=16 (paper: 256)" in ours.differences
+
+
+@pytest.mark.parametrize(
+    "page", sorted(ROOT.glob("results/*/[!R]*.md")), ids=lambda path: path.stem
+)
+def test_no_committed_tables_page_has_over_600_words(page):
+    assert len(re.findall(r"[^\s|]*\w[^\s|]*", page.read_text("utf-8"))) <= 600
+
+
+@pytest.mark.slow
 def test_another_optimiser_is_one_difference_without_the_papers_own_arguments(cli, here):
     cli("table4", "profile=smoke", "rows=[memnn]", "datasets=[cbt_ne]", "optimizer=adagrad", *TINY)
-    page = Path("results/smoke/table4.md").read_text("utf-8")
-    assert "optimiser Adagrad (paper: SGD)" in page and "nesterov" not in page
+    differences = " ".join(
+        cells("results/smoke/table4.json")["memnn", "cbt_ne_test"]["differences"]
+    )
+    assert re.search(r"Adagrad \(paper: \S*SGD\)", differences) and "nesterov" not in differences
 
 
+@pytest.mark.slow
 def test_rows_and_datasets_trim_what_is_printed_and_not_what_is_written(cli, here):
     shown = cli("table4", "profile=smoke", "rows=[frequency]", "datasets=[cbt_ne]").out
     assert "Most frequent" in shown and "NE test" in shown
@@ -259,6 +290,7 @@ def test_rows_and_datasets_trim_what_is_printed_and_not_what_is_written(cli, her
     assert ("memnn", "cnn_test") in cells("results/smoke/table4.json")
 
 
+@pytest.mark.slow
 def test_equal_budget_gives_costs_and_an_ensemble_may_have_seeds_of_its_own(cli, here):
     done = cli("equal-budget", "profile=smoke", "rows=[as,memnn]", "training.max_steps=3")
     assert done.status == 0, done.err

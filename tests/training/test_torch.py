@@ -10,7 +10,10 @@ from tests.helpers import environment, made_up, need_package, read_json, run, st
 from tests.models.every_reader import eager, prepared
 from tests.models.tools import close, randomise
 
+pytestmark = pytest.mark.probes
 
+
+@pytest.mark.slow
 def test_a_run_trains_on_torch_without_tensorflow_and_loads_on_either():
     need_package("torch")
     without = starting_with("import sys; sys.modules['tensorflow'] = None", KERAS_BACKEND="torch")
@@ -47,6 +50,7 @@ def test_initial_states_are_contiguous_as_cudnn_requires():
     assert done.returncode == 0, done.stderr.decode()
 
 
+@pytest.mark.slow
 def test_the_baselines_score_alike_and_train_on_torch():
     """Each is saved here, and scored and trained there. The scores are compared here."""
     need_package("torch")

@@ -8,8 +8,9 @@ import torch
 import transformers
 from transformers.pytorch_utils import Conv1D
 
-from reproduce.common import backend
+from reproduce.common import backend, gpu
 from reproduce.common.errors import InputError, MissingData
+from reproduce.common.progress import say
 from reproduce.datasets.question import Question
 from reproduce.readers.language_models import causal, masked
 from reproduce.readers.language_models.pieces import LanguageModel, Scored
@@ -39,6 +40,8 @@ def load(name: str) -> Score:
         raise InputError(f"{name} cannot predict words: it has no weights for {min(missing)}.")
     if len(tokeniser) <= len(tokeniser.all_special_ids):
         raise InputError(f"{name} has no tokeniser's files.")
+    if why := gpu.why_unused("torch"):
+        say(f"{name}: {why}")
     network = network.eval().to("cuda" if torch.cuda.is_available() else "cpu")
     if network.device.type == "cpu" and torch.backends.mkldnn.is_available():
         for layer in network.modules():

@@ -7,6 +7,7 @@ piece, and one mask decides. Any other option gets the mean over its own number 
 
 import re
 from collections.abc import Sequence
+from typing import Any
 
 from reproduce.common.errors import InputError
 from reproduce.datasets.question import BLANK, Question
@@ -30,12 +31,24 @@ def score(model: LanguageModel, question: Question, options: Sequence[str]) -> S
     for count in sorted({len(word) for word in words}):
         ids, first, is_whole = _with_masks(model, left, count, right)
         was_cut |= not is_whole
-        logits = model.network(model.tensor([ids])).logits[0, first : first + count]
-        logs = logits.log_softmax(dim=-1)
+        logs = _logits_at(model, ids, slice(first, first + count)).log_softmax(dim=-1)
         for at, word in enumerate(words):
             if len(word) == count:
                 scores[at] = float(logs[range(count), word].mean())
     return Scored(scores, was_cut)
+
+
+def _logits_at(model: LanguageModel, ids: list[int], masks: slice) -> Any:
+    """The head scores every word of the vocabulary, so it is given the masks' states alone."""
+
+    def keep_the_masks(_module: Any, _inputs: Any, outputs: Any) -> None:
+        if "last_hidden_state" in outputs:
+            outputs["last_hidden_state"] = outputs["last_hidden_state"][:, masks]
+
+    with model.network.base_model.register_forward_hook(keep_the_masks):
+        logits = model.network(model.tensor([ids])).logits[0]
+    # Some architectures work their logits out inside the base model.
+    return logits[masks] if len(logits) == len(ids) else logits
 
 
 def _text(question: Question) -> Sequence[str]:

@@ -7,7 +7,7 @@ from reproduce.common.digests import folder_digest
 from reproduce.common.errors import MissingData
 from reproduce.config.schema import DataSize
 from reproduce.datasets.token_store import Store
-from reproduce.readers.bert import BertReader, require_extra
+from reproduce.readers.bert import BertReader, lacking_extra
 from reproduce.readers.bert_inputs import BertInputs
 from reproduce.readers.info import Figures, Record
 from reproduce.training.kinds import estimate
@@ -25,9 +25,12 @@ _SMALL_ENCODER = {"_target_": "reproduce.models.encoders.independent", "hidden":
 
 class BertTrainer(NeuralTrainer):
     reader = BertReader
+    can_be_timed = False
+
+    def lacking(self) -> list[MissingData]:
+        return [*super().lacking(), *lacking_extra()]
 
     def pretrained(self, sources: Sources) -> Pretrained:
-        require_extra()
         preset = self.settings.model.encoder["preset"]
         if Path(preset).is_dir():
             return Pretrained("preset", preset, sources.digest(Path(preset), folder_digest))

@@ -37,16 +37,22 @@ def product_rate() -> float:
     return min(2 * left.size * right.shape[1] / min(timings), 4e11)  # a step uses few cores
 
 
-def seconds(settings: Settings, data: DataSize) -> float:
-    """For every planned step; early stopping often ends a run well before."""
-    model, training = settings.model, settings.training
+def seconds(settings: Settings, data: DataSize, step: float | None = None) -> float:
+    """For every planned step; early stopping often ends a run well before.
+
+    `step` is the seconds that one step takes, where that has been measured.
+    """
+    training = settings.training
     questions = min(data.questions, training.questions or data.questions)
-    steps, rate = Schedule(training, questions).steps, product_rate()
+    return _START + Schedule(training, questions).steps * (step or _step(settings, data))
+
+
+def _step(settings: Settings, data: DataSize) -> float:
     hidden, (inputs, _) = _hidden(settings), _depth(settings)
     # Two directions, three gates, two operations a weight, and a backward pass twice the forward.
-    token = 36 * (hidden + _SMALL_LAYER) * (inputs * hidden + model.embedding.size / 5)
-    step = data.tokens * (token * training.batch_size / (_EFFICIENCY * rate) + _TIME_STEP)
-    return _START + steps * step
+    token = 36 * (hidden + _SMALL_LAYER) * (inputs * hidden + settings.model.embedding.size / 5)
+    products = token * settings.training.batch_size / (_EFFICIENCY * product_rate())
+    return data.tokens * (products + _TIME_STEP)
 
 
 def tokens_at_once(settings: Settings, data: DataSize) -> int:

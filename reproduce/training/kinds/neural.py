@@ -1,11 +1,13 @@
 """Making a run of a Keras reader."""
 
 import math
+import sys
+from importlib.util import find_spec
 from pathlib import Path
 from typing import Any, ClassVar
 
-from reproduce.common import backend
-from reproduce.common.errors import InputError
+from reproduce.common import backend, gpu
+from reproduce.common.errors import InputError, MissingData, missing_extra
 from reproduce.common.json_files import Json
 from reproduce.config.schema import DataSize
 from reproduce.datasets import spacy_vectors
@@ -16,13 +18,14 @@ from reproduce.readers.info import Figures, Record, Trained
 from reproduce.readers.neural import MODEL, WORDS, NeuralReader
 from reproduce.training.kinds import estimate
 from reproduce.training.sources import Sources
-from reproduce.training.trainer import Cost, Pretrained, Task, Trainer, identifying
+from reproduce.training.trainer import Cost, Pretrained, Task, Timing, Trainer, identifying
 
 
 class NeuralTrainer(Trainer):
     learns = True
     stored_files = (WORDS, MODEL, SEEN)
     has_probe = True
+    can_be_timed = True
     reader: ClassVar[type[NeuralReader]] = NeuralReader
 
     def check(self) -> None:
@@ -73,15 +76,37 @@ class NeuralTrainer(Trainer):
     def cost(self, size: DataSize) -> Cost:
         return Cost(estimate.seconds(self.settings, size), estimate.memory(self.settings, size))
 
+    def timed(self, size: DataSize) -> Timing | None:
+        if "keras" not in sys.modules:
+            self.set_up_process()
+        from reproduce.training.step_time import step_seconds
+
+        try:
+            step = step_seconds(self.settings, size)
+        except Exception:  # the run itself will say what is wrong with its reader
+            return None
+        return Timing(estimate.seconds(self.settings, size, step), backend.device())
+
+    def lacking(self) -> list[MissingData]:
+        lacking = []
+        if self.settings.tensorboard and not find_spec("tensorboard"):
+            lacking.append(missing_extra("tensorboard=true", "tensorboard"))
+        vectors = self.settings.model.embedding.vectors
+        if vectors.spacy and not vectors.path:
+            lacking += lacking_spacy_model(vectors.spacy)
+        return lacking
+
     def probe(self, train: Store | None) -> Figures:
         assert train is not None
+        gpu.why_unused()  # refuses a GPU on which the probe would only crash
         backend.import_quietly()
         from reproduce.training.probe import probe
 
         return probe(self.settings, train, self.probe_helper())
 
     def set_up_process(self) -> None:
-        backend.take_process(self.settings.training.threads, self.settings.training.precision)
+        gpu.why_unused()  # it is tried once, and before this process takes it
+        backend.take_process(self.settings.training.threads)
 
     def fit(self, task: Task) -> Trained:
         backend.import_quietly()
@@ -110,6 +135,14 @@ class NeuralTrainer(Trainer):
         if units := model["encoder"].get("hidden"):
             parts.append(f"{units} units")
         return parts
+
+
+def lacking_spacy_model(name: str) -> list[MissingData]:
+    try:
+        spacy_vectors.installed(name)
+    except MissingData as error:
+        return [error]
+    return []
 
 
 def _length_of_training(record: Record) -> str:

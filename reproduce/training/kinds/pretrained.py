@@ -4,9 +4,9 @@ from pathlib import Path
 
 from reproduce.common import backend
 from reproduce.common.digests import folder_digest
-from reproduce.common.errors import InputError
+from reproduce.common.errors import InputError, MissingData
 from reproduce.readers.info import HUB, Record
-from reproduce.readers.pretrained import downloaded
+from reproduce.readers.pretrained import downloaded, lacking_extra
 from reproduce.training.sources import Sources
 from reproduce.training.trainer import Pretrained, Trainer
 
@@ -25,6 +25,9 @@ class PretrainedTrainer(Trainer):
         if not name.startswith(HUB):
             return Pretrained("weights", name, sources.digest(Path(name), folder_digest))
         return Pretrained("weights", downloaded(name) if self.settings.offline else name, None)
+
+    def lacking(self) -> list[MissingData]:
+        return lacking_extra()
 
     def set_up_process(self) -> None:
         backend.keep_freed_memory()

@@ -1,10 +1,10 @@
 """Making a run of a Keras reader that also reads spaCy's tags."""
 
-from reproduce.common.errors import InputError
+from reproduce.common.errors import InputError, MissingData
 from reproduce.common.progress import Progress
 from reproduce.datasets.text.annotations import Annotator
 from reproduce.readers.tagged import TaggedReader, published_tagger
-from reproduce.training.kinds.neural import NeuralTrainer
+from reproduce.training.kinds.neural import NeuralTrainer, lacking_spacy_model
 from reproduce.training.schedule import training_questions
 from reproduce.training.trainer import Task
 
@@ -13,6 +13,7 @@ _AT_ONCE = 200  # questions
 
 class TaggedTrainer(NeuralTrainer):
     reader = TaggedReader
+    can_be_timed = False
 
     def check(self) -> None:
         super().check()
@@ -20,6 +21,9 @@ class TaggedTrainer(NeuralTrainer):
         published_tagger(model.options.get("tagger"))
         if dataset.language == "zh" and not dataset.generated:
             raise InputError(f"{model.name} needs English text, which it tags.")
+
+    def lacking(self) -> list[MissingData]:
+        return [*super().lacking(), *lacking_spacy_model(self.settings.model.options["tagger"])]
 
     def helper(self, task: Task) -> Annotator:
         """Tags the training questions first, so that the run's minutes are those of training."""

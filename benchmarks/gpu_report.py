@@ -1,0 +1,106 @@
+"""`make test-gpu`: all that only a GPU can show, as one page that can be committed.
+
+It runs the tests that need a GPU, times the readers, and trains CI's gate and checks its scores.
+With `--rehearse` it takes the same steps on the CPU, and its page goes under `runs/`.
+"""
+
+import argparse
+import os
+import subprocess
+import sys
+import tempfile
+import time
+from dataclasses import dataclass
+from pathlib import Path
+
+from reproduce.common import gpu
+from reproduce.common.errors import InputError
+from reproduce.common.progress import say
+from reproduce.common.writing import write_text
+from reproduce.runs import provenance
+
+_ROOT = Path(__file__).parents[1]
+_DEVICE = "from reproduce.common import backend; backend.import_quietly(); print(backend.device())"
+
+
+@dataclass(frozen=True)
+class Step:
+    title: str
+    passed: bool
+    seconds: float
+    output: str
+
+
+def main() -> int:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--rehearse", action="store_true", help="go on without a GPU")
+    parser.add_argument("overrides", nargs="*", help="for the benchmark, such as rows=[mcr2]")
+    options = parser.parse_args()
+    if not options.rehearse and (reason := _why_no_gpu()):
+        say(f"error: {reason}")
+        return 1
+
+    device = subprocess.check_output([sys.executable, "-c", _DEVICE], text=True).strip()
+    with tempfile.TemporaryDirectory() as scratch:
+        steps = _steps(scratch, options.overrides, options.rehearse)
+    backend = os.environ.get("KERAS_BACKEND", "tensorflow")
+    path = _ROOT / ("runs" if options.rehearse else "results") / f"gpu-{backend}.md"
+    write_text(path, _page(backend, device, steps))
+    print(path)
+    return 0 if all(step.passed for step in steps) else 1
+
+
+def _why_no_gpu() -> str | None:
+    if not gpu.visible():
+        return "This machine has no NVIDIA GPU that `nvidia-smi` lists, so nothing was tested."
+    try:
+        return gpu.why_unused()
+    except InputError as error:
+        return str(error)
+
+
+def _steps(scratch: str, overrides: list[str], rehearse: bool) -> list[Step]:
+    gate = ["profile=demo", "--config-dir", "tests/gate", f"results_dir={scratch}/results"]
+    expected = ["--table", "gate", "--against", "results/expected"]
+    ours = ["-m", "reproduce"]
+    tests = ["-m", "pytest", "-q", "-m", "gpu", "tests/models"]
+    commands = {
+        "Tests": tests if rehearse else [*tests, "--require-gpu"],
+        "Benchmark": [*ours, "benchmark", "rows=[cas_avg,ga,mcr2]", "--rounds", "3", *overrides],
+        "Training": [*ours, "gate", *gate, f"runs_dir={scratch}/runs"],
+        "Its scores, against the CPU's": [*ours, "check", *gate, *expected],
+    }
+    return [_step(title, arguments, scratch) for title, arguments in commands.items()]
+
+
+def _step(title: str, arguments: list[str], scratch: str) -> Step:
+    say(f"== {title}")
+    started = time.monotonic()
+    variables = dict(os.environ)
+    if "pytest" in arguments:  # the equations are held to float32's precision
+        variables["NVIDIA_TF32_OVERRIDE"] = "0"
+    command = [sys.executable, *arguments]
+    done = subprocess.run(command, cwd=_ROOT, env=variables, capture_output=True, text=True)
+    output = done.stdout if done.returncode == 0 else done.stdout + done.stderr[-4000:]
+    for folder in (scratch, str(_ROOT), sys.prefix, str(Path.home())):  # the page is for sharing
+        output = output.replace(folder, "...")
+    say(output)
+    return Step(title, done.returncode == 0, time.monotonic() - started, output.strip())
+
+
+def _page(backend: str, device: str, steps: list[Step]) -> str:
+    origin = provenance.origin("make test-gpu")
+    versions = ", ".join(f"{name} {version}" for name, version in origin.versions.items())
+    parts = [
+        f"# {backend} on {device}",
+        f"`make test-gpu` wrote this on {origin.date}, at commit {origin.commit}, with {versions}.",
+    ]
+    for step in steps:
+        verdict = "passed" if step.passed else "**failed**"
+        parts.append(f"## {step.title}: {verdict} in {step.seconds:.0f} seconds")
+        parts.append(f"```text\n{step.output}\n```")
+    return "\n\n".join(parts) + "\n"
+
+
+if __name__ == "__main__":
+    sys.exit(main())

@@ -1,0 +1,1 @@
+"""Readers and datasets, written for use outside this package."""

@@ -1,0 +1,175 @@
+"""The front page of the results: the verdict first, and then what it rests on."""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterator, Mapping
+from pathlib import Path
+from urllib.parse import quote
+
+import numpy as np
+
+from reproduce.runs.records import Records
+from reproduce.tables import cells, check, claims, layout, markdown, plots
+from reproduce.tables.layout import in_a_list
+from reproduce.tables.markdown import escape
+from reproduce.tables.result import Cell, Key, Result
+
+_QUOTES_OTHERS = "pretrained"  # reaching GPT-2's figure reproduces neither paper
+# A cell that differs from its paper in one of these has a smaller reader, or a shorter run.
+_SMALLER = ("model.encoder.hidden=", "model.encoder.fine_tune=")
+_SHORTER = ("training.questions=", "training.max_steps=")
+_EQUAL = "equal-budget"
+_PICTURE = "against-papers.png"
+
+Figures = dict[Key, Cell]  # by the labels of reader and set
+
+
+def sections(
+    folder: Path, tables: Mapping[str, Result], tested: list[claims.Tested]
+) -> Iterator[str]:
+    """One profile's part of the page."""
+    link, every = quote(folder.name), _beside_papers(tables)
+    whole = {key: cell for key, cell in every.items() if not _differs(cell, _SHORTER)}
+    smaller = {key: cell for key, cell in whole.items() if _differs(cell, _SMALLER)}
+    attempts = {key: cell for key, cell in whole.items() if key not in smaller}
+
+    yield f"## profile={escape(folder.name)}"
+    yield " ".join([*_verdict_on_figures(attempts, smaller), _verdict_on_claims(tested)])
+    (folder / _PICTURE).unlink(missing_ok=True)
+    if attempts:
+        yield "### Readers at their papers' sizes"
+        yield "Accuracy is in percent, and the papers' is quoted. Ours is bold where it reaches it."
+        yield _side_by_side(attempts)
+        plots.against_papers(attempts, folder / _PICTURE)
+        yield f"![Our accuracies beside the papers']({link}/{_PICTURE})"
+    yield "### The papers' claims"
+    yield (
+        "Each margin is in points, with a 95% interval that allows for the spread between seeds. "
+        f"[The evidence]({link}/README.md#the-papers-claims) has the rule and each seed's figure."
+    )
+    yield _claims(tested)
+    if smaller:
+        yield "### Smaller readers"
+        yield "These have fewer units than their papers', so they are not counted above."
+        yield _side_by_side(smaller)
+    if ensembles := list(_ensembles(tables, Records(folder))):
+        yield "### Ensembles"
+        yield markdown.grid(
+            ["", "Each member", "Set", "Members", "Their mean", "Together"], ensembles
+        )
+    yield "### Every table"
+    if _EQUAL in tables:
+        yield f"Short runs of every reader on equal terms are in [{_EQUAL}]({link}/{_EQUAL}.md)."
+    pages = ", ".join(f"[{escape(name)}]({link}/{quote(name)}.md)" for name in tables)
+    yield f"{pages}, and the [learning curves and runs]({link}/README.md#learning-curves)."
+
+
+def _beside_papers(tables: Mapping[str, Result]) -> Figures:
+    """Each accuracy on a paper's own evaluation file. Of two for a reader, the larger run's."""
+    found: Figures = {}
+    for table in (table for name, table in tables.items() if name != _QUOTES_OTHERS):
+        for cell in table.cells:
+            if cell.accuracy is None or cell.paper is None or cell.comparable == "no":
+                continue
+            key = table.rows[cell.row], table.columns[cell.column]
+            if not cell.ensemble and (key not in found or _cuts(cell) < _cuts(found[key])):
+                found[key] = cell
+    return found
+
+
+def _differs(cell: Cell, settings: tuple[str, ...]) -> bool:
+    return any(difference.startswith(settings) for difference in cell.differences or ())
+
+
+def _cuts(cell: Cell) -> tuple[bool, bool]:
+    return _differs(cell, _SHORTER), _differs(cell, _SMALLER)
+
+
+def _verdict_on_figures(attempts: Figures, smaller: Figures) -> Iterator[str]:
+    if not attempts:
+        yield "No reader has been run at its paper's size on its paper's evaluation file."
+    else:
+        reached = sum(map(check.reaches, attempts.values()))
+        yield (
+            f"**At their papers' sizes, {reached} of our {len(attempts)} figures reach the "
+            "papers'**, within noise."
+        )
+        yield from _by_set(attempts)
+        if others := sum(cell.comparable != "full" for cell in attempts.values()):
+            count = "All" if others == len(attempts) else f"{others} of them"
+            yield f"{count} come from other training questions or settings than the papers'."
+    by_set = defaultdict(list)
+    for (_, name), cell in smaller.items():
+        by_set[name].append(check.reaches(cell))
+    if reached_by_all := [escape(name) for name, each in by_set.items() if all(each)]:
+        yield f"On {in_a_list(reached_by_all)}, smaller readers reach the papers' figures."
+
+
+def _by_set(attempts: Figures) -> Iterator[str]:
+    by_set: dict[str, list[Cell]] = defaultdict(list)
+    for (_, name), cell in attempts.items():
+        by_set[escape(name)].append(cell)
+    for name, own in by_set.items():
+        gaps = [(c.paper or 0) - (c.accuracy or 0) for c in own if not check.reaches(c)]
+        if not gaps:
+            yield f"On {name}, every reader reaches its paper."
+            continue
+        who = "every reader falls" if len(gaps) == len(own) else f"{len(gaps)} of {len(own)} fall"
+        points = " to ".join(dict.fromkeys(f"{gap:.1f}" for gap in (min(gaps), max(gaps))))
+        yield f"On {name}, {who} short, by {points} points."
+
+
+def _verdict_on_claims(tested: list[claims.Tested]) -> str:
+    counts = Counter(
+        one.verdict if one.is_unanimous else "split between verdicts" for one in tested
+    )
+    parts = [
+        f"{count} {'is' if count == 1 else 'are'} {name}" for name, count in counts.most_common()
+    ]
+    return f"Of the papers' {len(tested)} claims, {in_a_list(parts)}."
+
+
+def _claims(tested: list[claims.Tested]) -> str:
+    rows = []
+    for one in tested:
+        if not any(outcome.verdict for outcome in one.judged):
+            rows.append([one.claim, "", "", "", one.verdict])
+            continue
+        for at, outcome in enumerate(outcome for outcome in one.judged if outcome.verdict):
+            ours = layout.difference(outcome.test) if outcome.test else ""
+            theirs = "" if outcome.margin is None else f"{outcome.margin:+.1f}"
+            rows.append(["" if at else one.claim, outcome.name, ours, theirs, str(outcome.verdict)])
+    return markdown.grid(["Claim", "On", "Our margin", "The paper's", "Verdict"], rows)
+
+
+def _side_by_side(figures: Figures) -> str:
+    sets = list(dict.fromkeys(name for _, name in figures))
+    by_reader: dict[tuple[str, str], dict[str, Cell]] = defaultdict(dict)
+    for (reader, name), cell in figures.items():
+        by_reader[reader, cell.ran or ""][name] = cell
+    header = ["Reader", "Setup", *(text for name in sets for text in (escape(name), "Paper"))]
+    lines = [header, ["---"] * len(header)]
+    for labels, own in by_reader.items():
+        lines.append(
+            [*map(escape, labels), *(text for name in sets for text in _pair(own.get(name)))]
+        )
+    return "\n".join(f"| {' | '.join(line)} |" for line in lines)
+
+
+def _pair(cell: Cell | None) -> list[str]:
+    if cell is None:
+        return ["", ""]
+    ours = f"{cell.accuracy:.1f}"
+    return [f"**{ours}**" if check.reaches(cell) else ours, f"{cell.paper:g}"]
+
+
+def _ensembles(tables: Mapping[str, Result], records: Records) -> Iterator[list[str]]:
+    """Each on its table's last set."""
+    last: dict[tuple[str, ...], tuple[Result, Cell]] = {}
+    for table in tables.values():
+        for cell in table.cells:
+            if cell.ensemble and cell.runs:
+                last[tuple(cell.runs)] = table, cell
+    for table, cell in last.values():
+        members = [100 * one.scores.mean() for one in cells.evaluations(records, cell)]
+        figures = [str(len(members)), f"{np.mean(members):.1f}", f"{cell.accuracy:.1f}"]
+        yield [table.rows[cell.row], cell.ran or "", table.columns[cell.column], *figures]

@@ -1,0 +1,117 @@
+"""What a table's printed forms have in common: the columns shown, and the setups that ran."""
+
+from collections import defaultdict
+from collections.abc import Iterator
+from dataclasses import replace
+from string import ascii_uppercase
+
+from reproduce.tables.result import Cell, Difference, Result
+
+COSTS = ("Parameters", "Minutes")
+
+
+def number(value: float) -> str:
+    return f"{value:,.2f}".rstrip("0").rstrip(".")
+
+
+def costs(table: Result, row: str) -> list[str]:
+    """A row's entries under `COSTS`, in a table that has them."""
+    if not table.costs:
+        return []
+    cost = table.costs.get(row)
+    if not cost:
+        return [""] * len(COSTS)
+    return [f"{cost.parameters:,}" if cost.parameters else "", f"{cost.minutes:.1f}"]
+
+
+def length_grids(table: Result) -> Iterator[tuple[list[str], list[list[str]]]]:
+    for part, bins in (table.lengths or {}).items():
+        rows = [["Questions", *(str(one.n) for one in bins)]]
+        for row in bins[0].accuracy:
+            rows.append([table.rows[row], *(f"{one.accuracy[row]:.1f}" for one in bins)])
+        yield [f"{part.capitalize()} tokens", *(one.tokens for one in bins)], rows
+
+
+def has_picture(table: Result) -> bool:
+    return bool(table.lengths or table.example or table.costs)
+
+
+def title(table: Result) -> str:
+    return f"{table.title} (profile={table.profile})"
+
+
+def difference(test: Difference) -> str:
+    return "{:+.1f} ({:+.1f}, {:+.1f})".format(test.difference, *test.interval)
+
+
+def without_empty_columns(table: Result) -> Result:
+    """Also without the rows that then have no cell. A table in which nothing ran stays whole."""
+    tried = {cell.column for cell in table.cells if cell.status in ("measured", "failed")}
+    if not tried:
+        return table
+    cells = [cell for cell in table.cells if cell.column in tried]
+    filled = {cell.row for cell in cells}
+    return replace(
+        table,
+        rows={name: label for name, label in table.rows.items() if name in filled},
+        columns={name: label for name, label in table.columns.items() if name in tried},
+        cells=cells,
+    )
+
+
+def left_out(table: Result) -> list[str]:
+    """A sentence that names the empty columns, if there are any."""
+    shown = without_empty_columns(table).columns
+    empty = [label for name, label in table.columns.items() if name not in shown]
+    return [f"Nothing was run on {in_a_list(empty, 'or')}."] if empty else []
+
+
+def in_a_list(items: list[str], word: str = "and") -> str:
+    *first, last = items
+    return f"{', '.join(first)} {word} {last}" if first else last
+
+
+class Setups:
+    """The sizes, length of training and seeds behind the cells. Each setup gets a letter."""
+
+    def __init__(self, table: Result) -> None:
+        self._table = table
+        self._cells: dict[str, list[Cell]] = defaultdict(list)
+        for cell in table.cells:
+            if cell.ran:
+                self._cells[_setup_of(cell)].append(cell)
+        self._letters = {setup: _letter(at) for at, setup in enumerate(self._cells)}
+
+    @property
+    def need_a_column(self) -> bool:
+        return len(self._cells) > 1
+
+    def of_row(self, row: str) -> str:
+        """Its letters, in the order of its columns."""
+        setups = (_setup_of(cell) for cell in self._table.cells if cell.row == row and cell.ran)
+        return "/".join(self._letters[setup] for setup in dict.fromkeys(setups))
+
+    def legend(self) -> list[str]:
+        if not self.need_a_column:
+            return [f"Setup: {setup}." for setup in self._cells]
+        lines = []
+        for setup, cells in self._cells.items():
+            where = ""
+            if any("/" in self.of_row(cell.row) for cell in cells):
+                own = {cell.column for cell in cells}
+                labels = [label for name, label in self._table.columns.items() if name in own]
+                where = f", on {in_a_list(labels)}" if len(own) < len(self._table.columns) else ""
+            lines.append(f"Setup {self._letters[setup]}{where}: {setup}.")
+        return lines
+
+
+def _setup_of(cell: Cell) -> str:
+    seeds = len(cell.seeds)
+    if not seeds:
+        return str(cell.ran)
+    return f"{cell.ran}, {seeds} {'member' if cell.ensemble else 'seed'}{'s' if seeds > 1 else ''}"
+
+
+def _letter(place: int) -> str:
+    times, at = divmod(place, len(ascii_uppercase))
+    return ascii_uppercase[at] * (times + 1)

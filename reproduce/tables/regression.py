@@ -1,0 +1,96 @@
+"""Whether a cell has got worse than the committed one.
+
+Both answered the same questions, so they are compared question by question. A sound change, or
+another CPU, may act like another seed, so the spread between seeds is allowed for.
+"""
+
+import math
+import statistics
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+
+from reproduce.readers.info import Record
+from reproduce.runs.identity import canonical_hash
+from reproduce.runs.migration import upgraded
+from reproduce.runs.records import Records
+from reproduce.tables import bootstrap, cells
+from reproduce.tables.result import Cell
+
+_ACCURACY_DEVIATIONS, _LOSS_DEVIATIONS = 2.5, 3.0
+# Two or three seeds can agree by luck, so their spread is taken to be at least the usual one.
+_LEAST_SEED_POINTS, _LEAST_SEED_SHARE_OF_LOSS = 0.75, 0.01
+_ROUNDING = 0.01  # points, for a reader that does not learn
+
+
+@dataclass(frozen=True)
+class Side:
+    cell: Cell
+    records: Records
+
+    @property
+    def runs(self) -> list[Record]:
+        return [self.records.read(run) for run in self.cell.runs or ()]
+
+    @property
+    def has_records(self) -> bool:
+        return all(self.records.find(run) for run in self.cell.runs or ())
+
+
+@dataclass(frozen=True)
+class Change:
+    ours: float
+    committed: float
+    tolerance: float
+
+    @property
+    def gap(self) -> float:
+        return self.ours - self.committed
+
+
+def in_accuracy(ours: Side, committed: Side) -> Change:
+    new, old = ours.cell, committed.cell
+    assert new.accuracy is not None and old.accuracy is not None
+    if not new.seeds:
+        return Change(new.accuracy, old.accuracy, _ROUNDING)
+    if committed.has_records:
+        first, second = (cells.scores(one.records, one.cell).mean(0) for one in (ours, committed))
+        low, high = bootstrap.interval(first - second, cells.groups(ours.records, new))
+    else:  # only the table was kept
+        low, high = new.interval or (0.0, 0.0)
+    of_questions = ((high - low) / 3.92) ** 2
+    of_seeds = _seed_variance(new.by_seed or [], old.by_seed or [], _LEAST_SEED_POINTS)
+    tolerance = _ACCURACY_DEVIATIONS * math.sqrt(of_questions + of_seeds)
+    return Change(new.accuracy, old.accuracy, tolerance)
+
+
+def in_loss(ours: Side, committed: Side) -> Change | None:
+    """The training loss is a mean over thousands of questions, and far steadier than an accuracy.
+
+    None unless both sides trained with the same settings on the same questions.
+    """
+    if not committed.has_records:
+        return None
+    new, old = ours.runs, committed.runs
+    if len({_training_of(run) for run in (*new, *old)}) != 1:
+        return None
+    shared_points = min(len(run.curve or ()) for run in (*new, *old))
+    if not shared_points:
+        return None
+    new_losses, old_losses = (
+        [(run.curve or [])[shared_points - 1].loss for run in runs] for runs in (new, old)
+    )
+    before = statistics.mean(old_losses)
+    variance = _seed_variance(new_losses, old_losses, _LEAST_SEED_SHARE_OF_LOSS * abs(before))
+    return Change(statistics.mean(new_losses), before, _LOSS_DEVIATIONS * math.sqrt(variance))
+
+
+def _training_of(run: Record) -> str:
+    """The same for runs that differ only in their seed, and so in the run that they start from."""
+    data = {name: "" if name == "init_from" else digest for name, digest in run.data.items()}
+    return canonical_hash(replace(run, config=upgraded(run.config), data=data, seed=None))
+
+
+def _seed_variance(new: Sequence[float], old: Sequence[float], least: float) -> float:
+    """Of the difference between two means. Only the committed seeds say what is usual."""
+    deviation = max(least, statistics.stdev(old) if len(old) > 1 else 0.0)
+    return deviation**2 * (1 / max(1, len(new)) + 1 / max(1, len(old)))
