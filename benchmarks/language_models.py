@@ -28,8 +28,10 @@ def against_peers(folder: Path) -> Iterator[Json]:
     store = Data().split(Composer().settings(["dataset=cbt_ne"]), "valid").open()
     questions = [store.question(at) for at in range(_QUESTIONS + 1)]
     yield _contest(f"{_CAUSAL}, against the harness", _ours(_CAUSAL), _harness(), questions)
-    bert = _ours(_MASKED)
-    yield _contest(f"{_MASKED}, against every position", bert, _everywhere(bert), questions)
+    exact = _ours(_MASKED)
+    for precision in ["float32", "bfloat16"] if backend.has_bfloat16() else ["float32"]:
+        label = f"{_MASKED} in {precision}, against every position in float32"
+        yield _contest(label, _ours(_MASKED, precision), _everywhere(exact), questions)
 
 
 def _contest(label: str, ours: Scoring, peer: Scoring, questions: list[Question]) -> Json:
@@ -52,10 +54,10 @@ def _contest(label: str, ours: Scoring, peer: Scoring, questions: list[Question]
     }
 
 
-def _ours(name: str) -> Scoring:
+def _ours(name: str, precision: str | None = None) -> Scoring:
     from reproduce.readers.language_models.loading import load
 
-    score = load(name)
+    score = load(name, precision)
     return lambda question: score(question, question.candidates or ()).scores
 
 

@@ -40,8 +40,6 @@ def training_step(
     """
     weights = [weight.value for weight in model.trainable_weights]
     sums: list[keras.Variable] = []  # made when a batch first comes in parts
-    operands = "bfloat16" if precision == "bfloat16" else "float32"
-
     of_outputs = loss or total()
 
     def cost(inputs: dict[str, Tensor], answer: Tensor) -> Tensor:
@@ -60,7 +58,7 @@ def training_step(
 
         from reproduce.models.fast_gru.bigru import computing
 
-        with tf.GradientTape() as tape, computing(operands, compiled):
+        with tf.GradientTape() as tape, computing(_operands(precision), compiled):
             value = cost(inputs, answer)
         return value, tape.gradient(value, weights)
 
@@ -103,7 +101,9 @@ def training_step(
     return step
 
 
-def scoring_step(model: keras.Model, outputs: Collection[str]) -> Callable[[Batch], Batch]:
+def scoring_step(
+    model: keras.Model, outputs: Collection[str], precision: str | None = None
+) -> Callable[[Batch], Batch]:
     """A function of a batch that returns those of the named outputs that the model has."""
 
     def forward(inputs: dict[str, Tensor]) -> dict[str, Tensor]:
@@ -113,7 +113,7 @@ def scoring_step(model: keras.Model, outputs: Collection[str]) -> Callable[[Batc
     if keras.backend.backend() == "tensorflow":
         from reproduce.models.fast_gru.bigru import computing
 
-        forward = computing(gradients=False)(forward)
+        forward = computing(_operands(precision), gradients=False)(forward)
     traced = _prepared(forward, _specs(model))
     first_axes = {name: features.named(name).axes[0] for name in model.input}
     divisible = recurrent.tuned_path_applies() and {*first_axes.values()} <= {"questions", "words"}
@@ -139,6 +139,11 @@ def scoring_step(model: keras.Model, outputs: Collection[str]) -> Callable[[Batc
         return {name: np.concatenate([first[name], second[name]]) for name in first}
 
     return score
+
+
+def _operands(precision: str | None) -> str:
+    """The type of the GRUs' operands. With TF32 it is float32, which the GPU rounds by itself."""
+    return "bfloat16" if precision == "bfloat16" else "float32"
 
 
 def _taken(model: keras.Model, batch: Batch) -> Batch:

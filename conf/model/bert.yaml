@@ -5,4 +5,5 @@ model:
   name: bert
   options:
     name: "hf://google-bert/bert-base-uncased"
+    precision: auto  # bfloat16 where the CPU has it
     revision: 2  # of how a masked model is asked; raising it makes a new run

@@ -5,4 +5,5 @@ model:
   name: bert_chinese
   options:
     name: "hf://google-bert/bert-base-chinese"
+    precision: auto  # bfloat16 where the CPU has it
     revision: 2  # of how a masked model is asked; raising it makes a new run

@@ -18,8 +18,5 @@ profiles:
     required: [cbt_ne_valid, cft_human]
     overrides:
       mcr2: [training.restarts=1]  # the run of mcr2-table1
-      # Each takes two or three seconds of a core for a question.
-      bert: [dataset.splits.valid.sample=400]
-      bert_chinese: [dataset.splits.cft_human.sample=400]
     seeds_on: {pd: [1, 2, 3]}
     at_least: {bert_chinese: {cft_human: 55}}

@@ -25,7 +25,7 @@ _own: Steps = {}
 @dataclass
 class Timed:
     device: str
-    precision: str | None = None  # of training, for our own reader
+    precision: str | None = None  # of our own reader; the peers keep float32
     seconds: dict[str, list[float]] = field(default_factory=dict)  # by task, for each batch
     start_megabytes: int = 0  # with libraries and weights, before any step
     peak_megabytes: int = 0

@@ -17,6 +17,6 @@ def prepare(load: Workload) -> tuple[Steps, str, str]:
     train = training_step(model, optimiser, loss_of(load.settings), precision, training.xla)
     steps: Steps = {
         "train": lambda batch: train([batch], training.learning_rate),
-        "infer": scoring_step(model, ["scores"]),
+        "infer": scoring_step(model, ["scores"], precision),
     }
     return steps, backend.device(), precision

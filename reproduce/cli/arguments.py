@@ -4,6 +4,8 @@ from argparse import ArgumentParser, ArgumentTypeError, RawDescriptionHelpFormat
 from collections.abc import Callable, Iterable
 from pathlib import Path
 
+from reproduce.common.backend import PRECISIONS
+
 EXPERIMENTS = {
     "table1": "CAS paper: statistics of People's Daily and Children's Fairy Tale",
     "table2": "CAS paper: layer sizes and dropout",
@@ -224,11 +226,22 @@ def _train(parser: ArgumentParser) -> None:
 def _run(parser: ArgumentParser) -> None:
     parser.add_argument("run", metavar="RUN", type=Path, help=_RUN)
     _beside_a_run(parser)
+    _precision(parser)
 
 
 def _runs(parser: ArgumentParser) -> None:
     parser.add_argument("runs", metavar="RUN", type=Path, nargs="+", help=_RUN)
     _beside_a_run(parser)
+    _precision(parser)
+
+
+def _precision(parser: ArgumentParser) -> None:
+    parser.add_argument(
+        "--precision",
+        choices=PRECISIONS,
+        help="of the matrix products; auto takes bfloat16 where the CPU has it, which is faster "
+        "and changes a few close answers",
+    )
 
 
 def _evaluate(parser: ArgumentParser) -> None:

@@ -93,7 +93,6 @@ def _rows(load: Workload) -> Iterator[Json]:
     timed = contest.hold({"ours": ("ours", load), "product": ("product", load), **peers}, _TASKS)
     products = timed.pop("product")
     for task in _TASKS:
-        precision = timed["ours"].precision if task == "train" else None
         seconds = {name: found.seconds[task] for name, found in timed.items()}
         faster = min(peers, key=lambda name: np.median(seconds[name]))
         ratios = _spread(np.divide(seconds[faster], seconds["ours"]).tolist())
@@ -102,7 +101,7 @@ def _rows(load: Workload) -> Iterator[Json]:
         yield {
             "reader": reader,
             "task": task,
-            "precision": precision or "float32",
+            "precision": timed["ours"].precision,
             "device": timed["ours"].device,
             "speedup": round(ratios["median"], 2),
             "speedup_range": [round(ratios[end], 2) for end in ("min", "max")],

@@ -44,7 +44,9 @@ def opened(options: Namespace, folders: Sequence[Path]) -> list[tuple[Run, Store
     backend.keep_freed_memory()
     columns = {f: name for f, name in mapped(options.column).items() if f in PREDICTION_FIELDS}
     how = {"encoding": options.encoding, "columns": columns, "first_index": options.first_index}
-    runs = [load_run(folder, options.vectors, **how) for folder in folders]
+    runs = [
+        load_run(folder, options.vectors, precision=options.precision, **how) for folder in folders
+    ]
     if built := built_files(options.file):
         raise InputError(f"Name one file of {options.file}: {', '.join(map(str, built.values()))}.")
     with on_disk(options.file) as path:

@@ -10,6 +10,7 @@ from importlib.util import find_spec
 from reproduce.common.errors import InputError
 
 CORES_VARIABLE = "REPRODUCE_CORES"  # a launcher's share of the machine for one run
+PRECISIONS = ("float32", "bfloat16", "auto")  # that a user can ask for
 _ONEDNN_VARIABLE = "TF_ENABLE_ONEDNN_OPTS"
 _OTHER_GPUS = {"mps": "Apple, through Metal", "xpu": "Intel"}  # by PyTorch's names
 _MOST_THREADS = 16  # in one operation: a batch of 32 cannot be split much further
@@ -113,14 +114,14 @@ def take_process(threads: int | None = None) -> None:
 
 
 def use_precision(wanted: str | None) -> str:
-    """Returns what `training.precision` comes to on this machine."""
+    """Returns what one of `PRECISIONS` comes to for a Keras reader on this machine."""
     backend, on_gpu = import_quietly(), device().startswith("GPU")
     pays = wanted == "auto" and uses_onednn()
     if (pays or wanted == "bfloat16") and has_bfloat16() and backend == "tensorflow" and not on_gpu:
         return "bfloat16"
     if wanted == "bfloat16":
         raise InputError(
-            "training.precision=bfloat16 needs TensorFlow on Linux, no GPU, and a CPU with "
+            "The precision bfloat16 needs TensorFlow on Linux, no GPU, and a CPU with "
             f"AVX-512 BF16. This is {backend} on {device()}."
         )
     return "tf32" if on_gpu and _use_tf32(backend, wanted != "float32") else "float32"

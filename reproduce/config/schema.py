@@ -8,6 +8,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Annotated, Any, TypeVar
 
+from reproduce.common.backend import PRECISIONS
 from reproduce.common.value_types import Amount, Count, Positive, Seed, Share, Whole, one_of
 from reproduce.datasets.download import Source
 
@@ -173,7 +174,7 @@ class Training:
     lazy_embedding: bool = False  # our Adam moves only the rows of the batch's words
     disguise: Share | None = None  # word dropout: the share of less common words shown as unseen
     among_candidates: bool | None = None  # the loss renormalises over the candidates
-    precision: Annotated[str, one_of("float32", "bfloat16", "auto")] | None = None  # of products
+    precision: Annotated[str, one_of(*PRECISIONS)] | None = None  # of products
     threads: Count | None = incidental(None)  # inside one CPU operation; None follows the cores
     xla: bool | None = incidental(None)  # compile the GRUs' time loops; None goes by their size
 

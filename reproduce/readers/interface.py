@@ -38,13 +38,19 @@ class Reader(ABC):
     points: ClassVar[bool] = True  # into the document, so an answer that is not there earns nothing
 
     def __init__(
-        self, folder: Path, info: RunInfo, pretrained: str | None, cache: Path | None
+        self,
+        folder: Path,
+        info: RunInfo,
+        pretrained: str | None,
+        cache: Path | None,
+        precision: str | None = None,
     ) -> None:
         self.folder = folder
         self.info = info
         self.config = info.config
         self.pretrained_at = pretrained  # where the user says that its vectors or model are now
         self.cache = cache
+        self.precision = precision  # that the user asks for in scoring, if any
 
     @abstractmethod
     def outputs(self, questions: QuestionSet, chosen: Ints, names: Collection[str]) -> Outputs:

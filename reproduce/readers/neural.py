@@ -72,7 +72,8 @@ class NeuralReader(Reader):
         batcher, key = self.batcher(questions), tuple(names)
         if key not in self._askers:
             size = self.info.reader.scoring_batch or self.scoring_batch
-            self._askers[key] = asker(self.model, names, size)
+            precision = backend.use_precision(self.precision) if self.precision else None
+            self._askers[key] = asker(self.model, names, size, precision)
         return self._askers[key](batcher, chosen)
 
     @cached_property
@@ -109,10 +110,13 @@ class NeuralReader(Reader):
         )
 
 
-def asker(model: Any, names: Collection[str], size: int) -> Callable[[Batcher, Ints], Outputs]:
+def asker(
+    model: Any, names: Collection[str], size: int, precision: str | None = None
+) -> Callable[[Batcher, Ints], Outputs]:
     from reproduce.models.attention import sums_attention
     from reproduce.models.steps import scoring_step
 
     sums = sums_attention(model)
     wanted = {*names, "attention"} if sums else names
-    return partial(in_batches, step=scoring_step(model, wanted), size=size, sums=sums)
+    step = scoring_step(model, wanted, precision)
+    return partial(in_batches, step=step, size=size, sums=sums)

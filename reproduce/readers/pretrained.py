@@ -70,7 +70,9 @@ class PretrainedReader(Reader):
             raise InputError(f"{name} does not hold this run's model. Name it with --vectors.")
         has_settings = bool(self.cache)  # as a run that is being scored has, and they have chosen
         is_offline = os.environ.get("REPRODUCE_OFFLINE", "").lower() in ("1", "true")
-        return load(downloaded(name) if is_offline and not has_settings else name.removeprefix(HUB))
+        location = downloaded(name) if is_offline and not has_settings else name.removeprefix(HUB)
+        as_it_ran = "auto" if self.info.precision == "bfloat16" else None
+        return load(location, self.precision or as_it_ran)
 
 
 def downloaded(name: str) -> str:

@@ -108,7 +108,7 @@ def _train(
     job: Job, folder: Path, check_stop: Callable[[], None], bar: bool, callbacks: Sequence[Any]
 ) -> Trained:
     if not job.trainer.learns:
-        return Trained()
+        return job.trainer.without_training()
     init_from = job.settings.init_from
     task = Task(
         settings=job.settings,

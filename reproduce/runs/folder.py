@@ -11,7 +11,8 @@ from typing import Any
 import numpy as np
 
 from reproduce.common import digests, json_files
-from reproduce.common.errors import InputError
+from reproduce.common.backend import PRECISIONS
+from reproduce.common.errors import InputError, unknown
 from reproduce.common.json_files import Json
 from reproduce.common.progress import Progress, say
 from reproduce.datasets import seen
@@ -84,6 +85,7 @@ class Run:
         cache: Path | None = None,
         own: bool = False,
         reading: Json | None = None,
+        precision: str | None = None,
     ):
         """An `own` run was made from settings that the user has just given. `reading` says how to
         read a file of predictions.
@@ -92,6 +94,7 @@ class Run:
         self.folder = located(folder)
         self.info = _without_a_run(self.folder, reading or {}) or read_info(self.folder)
         self._pretrained, self._cache, self._own = pretrained, cache, own
+        self._precision = precision
 
     @cached_property
     def reader(self) -> Reader:
@@ -101,7 +104,7 @@ class Run:
                 raise InputError(f"{path} is missing, damaged, or another run's.")
         info = replace(self.info, config=upgraded(self.info.config))
         kind = reader_class(str(info.config["model"]["kind"]))
-        return kind(self.folder, info, self._pretrained, self._cache)
+        return kind(self.folder, info, self._pretrained, self._cache, self._precision)
 
     @property
     def model(self) -> Any:
@@ -258,6 +261,7 @@ def load_run(
     folder: str | PathLike[str],
     vectors: str | PathLike[str] | None = None,
     *,
+    precision: str | None = None,
     encoding: str = "utf-8",
     columns: Mapping[str, str] | None = None,
     first_index: int | None = None,
@@ -269,6 +273,8 @@ def load_run(
     Args:
         folder: A path, a shipped reader's name such as "cas-pd", or "hf://NAME".
         vectors: Where the run's GloVe file, or its spaCy or BERT folder, is now.
+        precision: Of the matrix products in scoring: "float32", "bfloat16", or "auto" for
+            bfloat16 where the CPU has it. That is faster, and changes a few close answers.
         encoding: For a file of predictions, as in `read_questions`.
         columns: Likewise.
         first_index: Likewise.
@@ -277,5 +283,8 @@ def load_run(
         >>> load_run("cas-pd").folder.name
         'cas-pd'
     """
+    if precision and precision not in PRECISIONS:
+        raise unknown("precision", precision, PRECISIONS)
     reading = {"encoding": encoding, "columns": dict(columns or {}), "first_index": first_index}
-    return Run(Path(folder), str(vectors) if vectors else None, reading=reading)
+    pretrained = str(vectors) if vectors else None
+    return Run(Path(folder), pretrained, reading=reading, precision=precision)

@@ -113,6 +113,10 @@ class Trainer:
     def set_up_process(self) -> None:
         """Called first in a process that does nothing but this run."""
 
+    def without_training(self) -> Trained:
+        """Stands for `fit`, if the reader does not learn."""
+        return Trained()
+
     def fit(self, task: Task) -> Trained:
         """Learn, and leave in `task.folder` what the reader needs."""
         return Trained()

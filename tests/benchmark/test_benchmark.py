@@ -97,6 +97,10 @@ def test_bfloat16_trains_a_run_that_scores_alike_in_float32_or_is_refused(cli):
     run = Path(done.out.splitlines()[-1])
     best = max(point["valid"] for point in read_json(run / "run.json")["curve"])
     assert best > 60 and load_run(run).accuracy(made_up(100, "valid")) == pytest.approx(best)
+    exact, rounded = (load_run(run, precision=p).predict(made_up(5)) for p in (None, "bfloat16"))
+    assert rounded != exact
+    for one, other in zip(rounded, exact, strict=True):
+        assert one.scores == pytest.approx(other.scores, abs=0.02)
 
 
 def test_the_ratio_is_to_the_faster_peer_and_the_floor_is_at_the_products_rate(cli, monkeypatch):
@@ -105,7 +109,9 @@ def test_the_ratio_is_to_the_faster_peer_and_the_floor_is_at_the_products_rate(c
     seconds["keras_onednn"] = [8, 8, 8]
 
     def hold(contenders, tasks):
-        return {n: contest.Timed("CPU", None, dict.fromkeys(tasks, seconds[n])) for n in contenders}
+        return {
+            n: contest.Timed("CPU", "float32", dict.fromkeys(tasks, seconds[n])) for n in contenders
+        }
 
     monkeypatch.setattr(contest, "hold", hold)
     monkeypatch.setattr(floor, "operations", lambda *_: product.OPERATIONS / 4)

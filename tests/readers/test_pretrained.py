@@ -8,6 +8,7 @@ import numpy as np
 import pytest
 
 from reproduce import InputError, Question, load_run
+from reproduce.common import backend
 from reproduce.datasets.text import treebank
 from reproduce.datasets.text.detokenise import detokenise
 from tests.helpers import cells, made_up, read_json, write, write_questions
@@ -183,6 +184,35 @@ def test_a_long_text_keeps_what_is_near_its_blank_and_a_typed_mask_stays_text():
     )
 
 
+@pytest.mark.skipif(not backend.has_bfloat16(), reason="the CPU has no bfloat16")
+@pytest.mark.parametrize("make", [gpt, bert])
+def test_bfloat16_rounds_the_scores_by_little(make):
+    make()
+    (exact,) = load_run(make.__name__).predict([ASKED])
+    (rounded,) = load_run(make.__name__, precision="bfloat16").predict([ASKED])
+    assert rounded.scores != exact.scores
+    assert rounded.scores == pytest.approx(exact.scores, abs=0.02)
+
+
+def test_without_bfloat16_in_the_cpu_auto_is_float32_and_bfloat16_is_refused(monkeypatch):
+    bert()
+    monkeypatch.setattr(backend, "has_bfloat16", lambda: False)
+    assert load_run("bert", precision="auto").predict([ASKED]) == load_run("bert").predict([ASKED])
+    with pytest.raises(InputError, match="AVX-512 BF16"):
+        load_run("bert", precision="bfloat16").predict([ASKED])
+    with pytest.raises(InputError, match="Did you mean 'bfloat16'"):
+        load_run("bert", precision="bf16")
+
+
+def test_a_run_records_its_precision_and_answers_in_it(cli, here):
+    bert()
+    command = ["train", "profile=smoke", "model=bert", "model.options.name=bert"]
+    folder = cli(*command, "dataset.splits.valid.sample=2").out.splitlines()[-1]
+    precision = read_json(f"{folder}/record.json")["precision"]
+    assert precision == ("bfloat16" if backend.has_bfloat16() else "float32")
+    assert load_run(folder).predict([ASKED]) == load_run("bert", precision="auto").predict([ASKED])
+
+
 def test_a_model_that_cannot_predict_words_is_refused():
     bert("BertModel")
     with pytest.raises(InputError, match="has no weights for cls"):
@@ -206,7 +236,7 @@ def test_the_setting_offline_overrules_the_variable(cli, here, monkeypatch):
 
     gpt()
     asked, load = [], loading.load
-    monkeypatch.setattr(loading, "load", lambda name: asked.append(name) or load("gpt"))
+    monkeypatch.setattr(loading, "load", lambda name, _: asked.append(name) or load("gpt"))
     command = ["train", "profile=smoke", "model=gpt2", "model.options.name=hf://someone/tiny"]
     done = cli(*command, "dataset.splits.valid.sample=2", "offline=false")
     assert done.status == 0 and asked == ["someone/tiny"]

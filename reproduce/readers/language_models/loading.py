@@ -6,20 +6,20 @@ from typing import Any
 
 import torch
 import transformers
-from transformers.pytorch_utils import Conv1D
 
 from reproduce.common import backend, gpu
 from reproduce.common.errors import InputError, MissingData
 from reproduce.common.progress import say
 from reproduce.datasets.question import Question
-from reproduce.readers.language_models import causal, masked
+from reproduce.readers.language_models import causal, masked, products
 from reproduce.readers.language_models.pieces import LanguageModel, Scored
 
 Score = Callable[[Question, Sequence[str]], Scored]
 
 
-def load(name: str) -> Score:
+def load(name: str, precision: str | None = None) -> Score:
     """`name` is a folder, or a model's name on the Hugging Face Hub."""
+    in_bfloat16 = products.resolved(precision) == "bfloat16"
     transformers.logging.set_verbosity_error()
     torch.set_num_threads(backend.cores())
     transformers.logging.disable_progress_bar()
@@ -29,7 +29,12 @@ def load(name: str) -> Score:
         kind, score = _kind(config, name)
         tokeniser = transformers.AutoTokenizer.from_pretrained(name, **safely)
         network, report = kind.from_pretrained(
-            name, dtype=torch.float32, output_loading_info=True, **safely
+            name,
+            dtype=torch.float32,
+            # In bfloat16, PyTorch's fused attention is slower on a CPU than plain products are.
+            attn_implementation="eager" if in_bfloat16 else None,
+            output_loading_info=True,
+            **safely,
         )
     except InputError:
         raise
@@ -44,19 +49,9 @@ def load(name: str) -> Score:
         say(f"{name}: {why}")
     network = network.eval().to("cuda" if torch.cuda.is_available() else "cpu")
     if network.device.type == "cpu" and torch.backends.mkldnn.is_available():
-        for layer in network.modules():
-            if type(layer) in (torch.nn.Linear, Conv1D):
-                _multiply_with_onednn(layer)
-    return torch.inference_mode()(partial(score, LanguageModel(network, tokeniser)))
-
-
-def _multiply_with_onednn(layer: Any) -> None:
-    """PyTorch's usual library, MKL, is up to three times slower on AMD's CPUs."""
-    if isinstance(layer, Conv1D):  # GPT-2's linear layer, whose weight is transposed
-        layer.weight.data = layer.weight.data.T.contiguous().T
-    weight = layer.weight.T if isinstance(layer, Conv1D) else layer.weight
-    linear = torch.ops.mkldnn._linear_pointwise  # torch.compile's; the public way copies the weight
-    layer.forward = lambda inputs: linear(inputs, weight, layer.bias, "none", [], "")
+        products.use_onednn(network, in_bfloat16)
+    scoring = torch.inference_mode()(partial(score, LanguageModel(network, tokeniser)))
+    return torch.autocast("cpu", torch.bfloat16)(scoring) if in_bfloat16 else scoring
 
 
 def _kind(config: Any, name: str) -> tuple[Any, Callable[..., Scored]]:

@@ -4,8 +4,8 @@ from pathlib import Path
 
 from reproduce.common import backend
 from reproduce.common.digests import folder_digest
-from reproduce.common.errors import InputError, MissingData
-from reproduce.readers.info import HUB, Record
+from reproduce.common.errors import InputError, MissingData, unknown
+from reproduce.readers.info import HUB, Record, Trained
 from reproduce.readers.pretrained import downloaded, lacking_extra
 from reproduce.training.sources import Sources
 from reproduce.training.trainer import Pretrained, Trainer
@@ -19,6 +19,9 @@ class PretrainedTrainer(Trainer):
                 f"model.options.name is '{name}'. Give {HUB}NAME, or a model's folder with its "
                 "config.json."
             )
+        precision = self.settings.model.options.get("precision")
+        if precision and precision not in backend.PRECISIONS:
+            raise unknown("model.options.precision", str(precision), backend.PRECISIONS)
 
     def pretrained(self, sources: Sources) -> Pretrained:
         name = self.settings.model.options["name"]
@@ -32,5 +35,12 @@ class PretrainedTrainer(Trainer):
     def set_up_process(self) -> None:
         backend.keep_freed_memory()
 
+    def without_training(self) -> Trained:
+        from reproduce.readers.language_models import products
+
+        return Trained(precision=products.resolved(self.settings.model.options.get("precision")))
+
     def describe(self, record: Record) -> str:
-        return f"{Path(record.config['model']['options']['name']).name}, no training"
+        name = Path(record.config["model"]["options"]["name"]).name
+        rounded = ", in bfloat16" if record.precision == "bfloat16" else ""
+        return f"{name}, no training{rounded}"
