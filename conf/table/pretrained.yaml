@@ -1,4 +1,4 @@
-title: Pretrained language models, with no training, beside our best readers
+title: Pretrained language models, with no training, beside trained readers
 seeds: [1]
 columns:
   cbt_ne_valid: {label: NE valid, dataset: cbt_ne, split: valid}
@@ -8,13 +8,14 @@ rows:
   bert: {label: BERT base, overrides: [model=bert], datasets: [cbt_ne]}
   bert_chinese: {label: Chinese BERT base, overrides: [model=bert_chinese], datasets: [pd]}
   mcr2: {label: McR², overrides: [model=mcr2], datasets: [cbt_ne], paper: [79.65, null]}
-  cas_avg: {label: CAS Reader (avg), overrides: [model=cas_avg], datasets: [pd], paper: [null, 35.0]}
+  cas_avg: {label: CAS Reader (avg), overrides: [model=cas_avg], paper: [74.2, 35.0]}
 notes:
   - >-
     These models may have read the books and tales. GPT-2's authors report validation alone, because
     their training text holds a test book; its figure is quoted from Radford et al. 2019, Table 3.
 profiles:
   rebuilt:
+    rows: [gpt2, bert, bert_chinese, cas_avg]  # McR² takes hours, so `rows` must ask for it
     required: [cbt_ne_valid, cft_human]
     overrides:
       mcr2: [training.restarts=1]  # the run of mcr2-table1

@@ -1,6 +1,5 @@
 """`build`: cloze questions from raw or tagged text, split by document."""
 
-import os
 import re
 from argparse import Namespace
 from functools import partial
@@ -31,9 +30,8 @@ def run(options: Namespace) -> int:
     recipe, folder = _recipe(options, language), options.output
     paths = {name: folder / f"{name}.{recipe.format}" for name in splits.SPLITS}
     outputs = [folder / BUILD_NOTE, *paths.values()]
-    taken = [path for path in outputs if os.path.lexists(path)]
-    if taken and not options.force:
-        raise InputError(f"{taken[0]} exists. Name another folder with -o, or add --force.")
+    if not options.force:
+        writing.refuse_taken(outputs)
     writing.require_writable(folder.absolute())
     writing.discard_scratch(folder, "|".join(re.escape(path.name) for path in outputs))
     stream = (

@@ -1,11 +1,10 @@
 """`export` and `export-data`: a reader or a dataset, for use in another system."""
 
-import os
 from argparse import Namespace
 
 from reproduce.cli.opening import import_modules
 from reproduce.common import writing
-from reproduce.common.errors import InputError, MissingData, unknown
+from reproduce.common.errors import MissingData, unknown
 from reproduce.common.progress import say
 from reproduce.runs.folder import load_run
 
@@ -33,9 +32,8 @@ def data(options: Namespace) -> int:
         if name not in settings.dataset.splits:
             raise unknown(f"split of {settings.dataset.name}", name, settings.dataset.splits)
     paths = {name: options.output / f"{name}.{options.format}" for name in names}
-    taken = [path for path in paths.values() if os.path.lexists(path)]
-    if taken and not options.force:
-        raise InputError(f"{taken[0]} exists. Name another folder with -o, or add --force.")
+    if not options.force:
+        writing.refuse_taken(paths.values())
     writing.require_writable(options.output.absolute())
 
     sets, status = Data(), 0

@@ -77,6 +77,13 @@ def why_unused(backend: str | None = None) -> str | None:
     return f"The GPU ({names}) is not used, so the work is done on the CPU. {why}"
 
 
+def require_working() -> None:
+    """Refuse a GPU that the backend would choose and then fail on. Call it before the backend
+    starts, since the trial needs some of the GPU's memory.
+    """
+    why_unused()
+
+
 def _ask_driver(field: str) -> list[str]:
     if not shutil.which("nvidia-smi"):
         return []

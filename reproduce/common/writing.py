@@ -4,7 +4,7 @@ import os
 import re
 import shutil
 import tempfile
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
@@ -29,6 +29,13 @@ def replacing(path: Path) -> Iterator[Path]:
         raise OSError(error.errno, error.strerror, str(path)) from error
     finally:
         scratch.unlink(missing_ok=True)
+
+
+def refuse_taken(outputs: Iterable[Path]) -> None:
+    """For the commands that take `-o` and `--force`."""
+    for path in outputs:
+        if os.path.lexists(path):
+            raise InputError(f"{path} exists. Name another folder with -o, or add --force.")
 
 
 @contextmanager

@@ -20,6 +20,7 @@ from reproduce.training.wiring import loss_of, optimizer_of, wire
 _TIMED_STEPS = 3
 _QUERY_SHARE = 0.07  # of a question's tokens, as in CBT
 _CANDIDATES = 10
+_ZIPF_EXPONENT = 1.24  # gives 32 documents about 2,100 distinct words, as in CBT
 
 
 def step_seconds(settings: Settings, size: DataSize) -> float:
@@ -49,7 +50,7 @@ def step_seconds(settings: Settings, size: DataSize) -> float:
 def _questions(words: list[str], tokens: int, count: int) -> Iterator[Question]:
     """Their words follow Zipf's law, since a word is projected only once in a batch."""
     rng = np.random.default_rng(0)
-    weights = 1 / np.arange(1, len(words) + 1) ** 1.1
+    weights = 1 / np.arange(1, len(words) + 1) ** _ZIPF_EXPONENT
     in_query = round(_QUERY_SHARE * tokens)
     for ranks in rng.choice(len(words), (count, tokens), p=weights / weights.sum()):
         text = [words[rank] for rank in ranks]

@@ -98,14 +98,14 @@ class NeuralTrainer(Trainer):
 
     def probe(self, train: Store | None) -> Figures:
         assert train is not None
-        gpu.why_unused()  # refuses a GPU on which the probe would only crash
+        gpu.require_working()
         backend.import_quietly()
         from reproduce.training.probe import probe
 
         return probe(self.settings, train, self.probe_helper())
 
     def set_up_process(self) -> None:
-        gpu.why_unused()  # it is tried once, and before this process takes it
+        gpu.require_working()
         backend.take_process(self.settings.training.threads)
 
     def fit(self, task: Task) -> Trained:
