@@ -18,7 +18,7 @@ EXPERIMENTS = {
     "mcr2-figure2": "McR² paper: accuracy by query and document length",
     "mcr2-figure4": "McR² paper: a case study with its supporting scores",
     "mcr2-time": "McR² paper: training time against -fus",
-    "pretrained": "pretrained language models beside our best readers",
+    "pretrained": "pretrained language models beside trained readers",
     "equal-budget": "every trained reader on the same questions, vectors, width and steps",
     "all": "every experiment, sharing runs between them",
 }
