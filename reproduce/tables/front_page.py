@@ -39,6 +39,7 @@ def sections(
         yield "### Readers at their papers' sizes"
         yield "Accuracy is in percent, and the papers' is quoted. Ours is bold where it reaches it."
         yield _side_by_side(attempts)
+        yield from _unlike_training(attempts, Records(folder))
         plots.against_papers(attempts, folder / _PICTURE)
         yield f"![Our accuracies beside the papers']({link}/{_PICTURE})"
     yield "### The papers' claims"
@@ -116,6 +117,21 @@ def _by_set(attempts: Figures) -> Iterator[str]:
         who = "every reader falls" if len(gaps) == len(own) else f"{len(gaps)} of {len(own)} fall"
         points = " to ".join(dict.fromkeys(f"{gap:.1f}" for gap in (min(gaps), max(gaps))))
         yield f"On {name}, {who} short, by {points} points."
+
+
+def _unlike_training(figures: Figures, records: Records) -> Iterator[str]:
+    """A warning for each dataset whose readers did not all learn from the same questions."""
+    readers: dict[tuple[str, str], dict[str, None]] = defaultdict(dict)
+    for (reader, _), cell in figures.items():
+        for record in map(records.read, cell.runs or ()):
+            if record.training:
+                readers[record.dataset, record.data["train"]][escape(reader)] = None
+    groups: dict[str, list[str]] = defaultdict(list)
+    for (dataset, _), names in readers.items():
+        groups[dataset].append(in_a_list(list(names)))
+    for first, *others in groups.values():
+        for other in others:
+            yield f"{first} learned from other questions than {other}, so do not compare them."
 
 
 def _verdict_on_claims(tested: list[claims.Tested]) -> str:

@@ -140,10 +140,15 @@ def _share_of_text(train: QuestionSet, vectors: dict[str, Floats]) -> float:
 def _copy_weights(source: Any, model: Any) -> None:
     """The embedding may have more rows now: those of the new words stay as they are."""
     try:
-        for old, new in zip(source.weights, model.weights, strict=True):
+        for old, new in zip(_tables_last(source), _tables_last(model), strict=True):
             values = old.numpy()
             if new.name == old.name == "table":
                 values = np.concatenate([values, new.numpy()[len(values) :]])
             new.assign(values)
     except ValueError:
         raise InputError("The run of init_from has other layers or sizes than this one.") from None
+
+
+def _tables_last(model: Any) -> list[Any]:
+    """Keras lists a layer's frozen weights after its others. This order is the same either way."""
+    return sorted(model.weights, key=lambda weight: weight.name == "table")

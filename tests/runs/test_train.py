@@ -166,6 +166,23 @@ def test_a_run_from_another_starts_with_its_weights_and_adds_new_words(smoke):
 
 
 @pytest.mark.slow
+def test_a_run_from_another_can_freeze_its_vectors_or_thaw_them(smoke):
+    def table(run):
+        return run.model.get_layer("embedding").table.numpy()
+
+    def further(start, frozen):
+        settings = {"training.max_steps": 2, "training.learning_rate": 1e-5}
+        return reproduce.train(
+            init_from=start, settings=settings | {"model.embedding.frozen": frozen}
+        )
+
+    first = load_run(run_of(smoke, "as"))
+    frozen = further(first, True)
+    assert np.array_equal(table(frozen), table(first))
+    assert 0 < np.abs(table(further(frozen, False)) - table(first)).max() < 1e-3
+
+
+@pytest.mark.slow
 def test_the_command_line_trains_further_and_refuses_other_sizes(smoke, cli, here):
     start = ["train", "--init-from", run_of(smoke, "cas_avg"), "training.max_steps=3"]
     further = load_run(

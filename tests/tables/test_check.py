@@ -13,7 +13,7 @@ import yaml
 
 from reproduce.config.composer import Composer
 from reproduce.runs.records import Records
-from reproduce.tables import check, claims
+from reproduce.tables import check, claims, front_page
 from reproduce.tables.cells import derived
 from reproduce.tables.result import Cell, Difference
 from reproduce.tables.spec import load_table
@@ -283,6 +283,24 @@ def test_only_readers_at_their_papers_sizes_count_as_attempts_on_a_figure():
     assert {*re.findall(r"(\d+) units", attempts)} == {"128", "384"} and "48,000" not in attempts
     figures = re.findall(r"\| (\*\*)?\d+\.\d(?:\*\*)? \| [\d.]+ ", attempts)
     assert f"{sum(map(bool, figures))} of our {len(figures)} figures" in page
+
+
+@pytest.mark.parametrize("odd_one", ["ga", None])
+def test_the_front_page_says_which_readers_learned_from_other_questions(monkeypatch, odd_one):
+    folder = Path(shutil.copytree(ROOT / "results/rebuilt", "rebuilt"))
+    records, read = Records(folder), Records.read
+    tables = {name: read_table(folder / f"{name}.json") for name in ("table4", "mcr2-table1")}
+    tested = list(claims.tested(tables, records))
+
+    def with_other_questions(self, run):
+        record = read(self, run)
+        digest = "other" if record.model == odd_one else "usual"
+        return replace(record, data=record.data | {"train": digest})
+
+    monkeypatch.setattr(Records, "read", with_other_questions)
+    warnings = [one for one in front_page.sections(folder, tables, tested) if "learned from" in one]
+    expected = "AS Reader, CAS Reader (avg) and McR² learned from other questions than GA Reader"
+    assert [one.split(", so ")[0] for one in warnings] == ([expected] if odd_one else [])
 
 
 def test_a_third_papers_figure_is_not_counted_among_those_reached():
