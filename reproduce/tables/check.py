@@ -2,7 +2,7 @@
 
 import math
 import statistics
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import asdict, dataclass
 from pathlib import Path
 
@@ -17,11 +17,11 @@ from reproduce.tables.table_files import checksum
 
 VERDICTS = PASS, SHORT, FAIL, UNJUDGED = "pass", "short", "FAIL", "unjudged"
 _GRAVEST_FIRST = (FAIL, SHORT, PASS, UNJUDGED)
-_LEAST_SEED_DEVIATION = 0.5  # points; two or three seeds can agree by luck
+LEAST_SEED_DEVIATION = 0.5  # points; two or three seeds can agree by luck
 _LEAK = 3.0  # points above the tolerance
 TOLERANCE = (
     "Against a paper, the tolerance is two standard deviations of test-set and seed noise "
-    f"together, with a seed deviation of at least {_LEAST_SEED_DEVIATION}. "
+    f"together, with a seed deviation of at least {LEAST_SEED_DEVIATION}. "
     f"A figure that is higher by {_LEAK:g} points more than that is a likely leak."
 )
 
@@ -44,10 +44,14 @@ def tolerance(cell: Cell) -> float:
     if cell.by_stretches and cell.accuracy is not None and cell.n:
         # Both figures are for the same stretches of text, so only single questions add noise.
         test_variance = min(test_variance, cell.accuracy * (100 - cell.accuracy) / cell.n)
-    seeds = len(cell.by_seed)
-    deviation = statistics.stdev(cell.by_seed) if seeds > 1 else 0.0
-    seed_variance = max(deviation, _LEAST_SEED_DEVIATION) ** 2 * (1 + 1 / seeds)
-    return 2 * math.sqrt(test_variance + seed_variance)
+    of_seeds = seed_variance(cell.by_seed) * (1 + 1 / len(cell.by_seed))
+    return 2 * math.sqrt(test_variance + of_seeds)
+
+
+def seed_variance(accuracies: Sequence[float]) -> float:
+    """Of one seed's accuracy. A single seed shows no spread, so it gets the least that we allow."""
+    deviation = statistics.stdev(accuracies) if len(accuracies) > 1 else 0.0
+    return max(deviation, LEAST_SEED_DEVIATION) ** 2
 
 
 def findings(

@@ -1,7 +1,6 @@
 """The papers' claims, from `conf/claims.yaml`, tested on our records."""
 
 import math
-import statistics
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field, replace
 
@@ -10,6 +9,7 @@ from reproduce.config.folders import CONF, read_yaml
 from reproduce.runs.records import Records
 from reproduce.tables import cells, layout
 from reproduce.tables.budget import same_budget
+from reproduce.tables.check import LEAST_SEED_DEVIATION, seed_variance
 from reproduce.tables.result import Cell, Difference, Result
 
 SUPPORTED, CONTRADICTED, UNDECIDED = "supported", "contradicted", "undecided"
@@ -17,10 +17,10 @@ SMALLER = "smaller than the paper's"
 NOT_TESTABLE, NOT_MEASURED = "not testable", "not measured"
 RULE = (
     "A comparison is supported or contradicted when the 95% interval of its difference leaves out "
-    f"zero. It is {SMALLER} when the interval holds zero, but not the paper's margin. With several "
-    "seeds on both sides, the interval is widened to at least twice the standard error between "
-    "seeds. With one seed it covers test-set noise alone. Where a set has a larger version, the "
-    "verdict is taken there."
+    f"zero. It is {SMALLER} when the interval holds zero, but not the paper's margin. The interval "
+    "is widened to at least twice the standard error between seeds, whose deviation is taken as "
+    f"{LEAST_SEED_DEVIATION} points where they show less, or where there is only one. Where a set "
+    "has a larger version, the verdict is taken there."
 )
 
 
@@ -125,13 +125,14 @@ def _outcome(
     margin = _papers_margin(table, comparison)
     long_enough = min(_epochs(records, cell) for cell in (better, worse)) >= claim.least_epochs
     found = verdict(test, margin) if long_enough and not claim.not_testable else None
-    figures = layout.difference(test)
+    widened = with_seed_noise(test)
+    figures = layout.difference(widened)
     figures += ", paired" if test.paired else ", unpaired"
     if margin is not None:
         figures += f", against the paper's {margin:+.1f} (quoted)"
     seeds = " against ".join(", ".join(f"{one:.1f}" for one in side) for side in test.by_seed)
     evidence = f"{subject}: {figures}: {found or NOT_TESTABLE}. Seeds: {seeds}."
-    return Outcome(name, found, evidence, with_seed_noise(test), margin)
+    return Outcome(name, found, evidence, widened, margin)
 
 
 def _subject(table: Result, better: Cell, worse: Cell, comparison: Comparison) -> str:
@@ -170,10 +171,9 @@ def verdict(test: Difference, margin: float | None = None) -> str:
 
 def with_seed_noise(test: Difference) -> Difference:
     low, high = test.interval
-    if all(len(side) > 1 for side in test.by_seed):
-        error = math.sqrt(sum(statistics.variance(side) / len(side) for side in test.by_seed))
-        low, high = min(low, test.difference - 2 * error), max(high, test.difference + 2 * error)
-    return replace(test, interval=[low, high])
+    error = math.sqrt(sum(seed_variance(side) / len(side) for side in test.by_seed))
+    widened = [min(low, test.difference - 2 * error), max(high, test.difference + 2 * error)]
+    return replace(test, interval=widened)
 
 
 def _verdict(low: float, high: float, margin: float | None = None) -> str:

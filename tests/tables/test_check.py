@@ -177,6 +177,9 @@ def test_against_a_target(accuracy, known_miss, verdict):
         ([-3, -1], [[40, 40.1], [42, 42.1]], claims.CONTRADICTED),
         ([-1, 5], [[42], [40]], claims.UNDECIDED),
         ([1, 3], [[38, 46], [39, 41]], claims.UNDECIDED),
+        # A large set cannot make up for a single seed, but three steady seeds can.
+        ([0.5, 1.5], [[41], [40]], claims.UNDECIDED),
+        ([0.5, 1.5], [[40.8, 41, 41.2], [39.8, 40, 40.2]], claims.SUPPORTED),
     ],
 )
 def test_a_claim_needs_to_beat_both_kinds_of_noise(interval, by_seed, verdict):
@@ -189,7 +192,8 @@ def test_a_claim_needs_to_beat_both_kinds_of_noise(interval, by_seed, verdict):
     [
         ([-0.5, 0.7], [[40.1], [40]], 2.0, claims.SMALLER),
         ([-0.5, 0.7], [[40.1], [40]], 0.6, claims.UNDECIDED),
-        ([0.1, 0.7], [[40.4], [40]], 2.0, claims.SUPPORTED),
+        ([1.2, 1.8], [[41.5], [40]], 4.0, claims.SUPPORTED),
+        ([0.1, 0.7], [[40.4], [40]], 2.0, claims.SMALLER),
         ([-0.5, 0.7], [[38.1, 42.1], [39, 41]], 2.0, claims.UNDECIDED),
     ],
 )
