@@ -20,6 +20,7 @@ from tests.helpers import (
     code_blocks,
     made_up,
     need_package,
+    read_json,
     run,
     run_of,
     shell,
@@ -118,6 +119,11 @@ def test_the_readmes_figures_are_the_committed_ones():
     chinese, english, mcr2 = (
         cells(ROOT / f"results/rebuilt/{name}.json") for name in ("table5", "table4", "mcr2-table1")
     )
+    # McR²'s figure is that of the shipped reader's run.
+    (shipped,) = cells(ROOT / "results/rebuilt/pretrained.json")["mcr2", "cbt_ne_valid"]["runs"]
+    scored = read_json(ROOT / f"results/rebuilt/records/{shipped}.json")["sets"]
+    on_test = mcr2["mcr2", "cbt_ne_test"]
+    on_test["accuracy"] = scored[on_test["set"]]["accuracy"]
     rows = {
         "Counting words, with no learning": ("filtered_frequency", "frequency"),
         "AS Reader": ("as", "as"),

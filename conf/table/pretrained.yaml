@@ -15,7 +15,6 @@ notes:
     their training text holds a test book; its figure is quoted from Radford et al. 2019, Table 3.
 profiles:
   rebuilt:
-    rows: [gpt2, bert, bert_chinese, cas_avg]  # McR² takes hours, so `rows` must ask for it
     required: [cbt_ne_valid, cft_human]
     overrides:
       mcr2: [training.restarts=1]  # the run of mcr2-table1

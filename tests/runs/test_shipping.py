@@ -38,10 +38,10 @@ def test_a_chinese_reader_scores_what_its_record_has(name, row, real):
 @pytest.mark.slow
 def test_mcr2_cbt_ne_scores_what_its_record_has(real, tmp_path):
     need_package("en_core_web_lg")
-    file = tmp_path / "test.txt"
+    file = tmp_path / "valid.txt"
     with tarfile.open(real("CBTest*.tgz")) as archive:
-        file.write_bytes(archive.extractfile("CBTest/data/cbtest_NE_test_2500ex.txt").read())
-    cell = cells(ROOT / "results/rebuilt/mcr2-table1.json")["mcr2", "cbt_ne_test"]
+        file.write_bytes(archive.extractfile("CBTest/data/cbtest_NE_valid_2000ex.txt").read())
+    cell = cells(ROOT / "results/rebuilt/pretrained.json")["mcr2", "cbt_ne_valid"]
     holds_its_record("mcr2-cbt-ne", cell, file)
 
 
