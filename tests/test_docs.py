@@ -124,6 +124,8 @@ def test_the_readmes_figures_are_the_committed_ones():
     scored = read_json(ROOT / f"results/rebuilt/records/{shipped}.json")["sets"]
     on_test = mcr2["mcr2", "cbt_ne_test"]
     on_test["accuracy"] = scored[on_test["set"]]["accuracy"]
+    card = (ROOT / "reproduce/trained/mcr2-cbt-ne/README.md").read_text("utf-8")
+    assert f"| CBT-NE test | {on_test['accuracy']:.1f} |" in card
     rows = {
         "Counting words, with no learning": ("filtered_frequency", "frequency"),
         "AS Reader": ("as", "as"),

@@ -121,15 +121,16 @@ def _by_set(attempts: Figures) -> Iterator[str]:
 
 def _unlike_training(figures: Figures, records: Records) -> Iterator[str]:
     """A warning for each dataset whose readers did not all learn from the same questions."""
-    readers: dict[tuple[str, str], dict[str, None]] = defaultdict(dict)
+    by_dataset: dict[str, dict[str, list[str]]] = defaultdict(dict)
     for (reader, _), cell in figures.items():
         for record in map(records.read, cell.runs or ()):
-            if record.training:
-                readers[record.dataset, record.data["train"]][escape(reader)] = None
-    groups: dict[str, list[str]] = defaultdict(list)
-    for (dataset, _), names in readers.items():
-        groups[dataset].append(in_a_list(list(names)))
-    for first, *others in groups.values():
+            if not record.training:
+                continue
+            readers = by_dataset[record.dataset].setdefault(record.data["train"], [])
+            if reader not in readers:
+                readers.append(reader)
+    for by_questions in by_dataset.values():
+        first, *others = (escape(in_a_list(readers)) for readers in by_questions.values())
         for other in others:
             yield f"{first} learned from other questions than {other}, so do not compare them."
 
