@@ -18,6 +18,7 @@ from reproduce.common.json_files import Json
 from reproduce.datasets.options import QuestionSet
 from reproduce.datasets.question import Question
 from reproduce.datasets.token_store import Ints
+from reproduce.readers.hub import cached_folder
 from reproduce.readers.info import HUB
 from reproduce.readers.interface import Outputs, Reader, without_its_answer
 
@@ -80,15 +81,7 @@ def downloaded(name: str) -> str:
     if not name.startswith(HUB):
         return name
     _require_extra()
-    from huggingface_hub import try_to_load_from_cache
-
-    try:
-        found = try_to_load_from_cache(name.removeprefix(HUB), "config.json")
-    except ValueError as error:
-        raise InputError(f"{name} is no model's name: {error}") from None
-    if not isinstance(found, str):
-        raise MissingData(f"Downloads are off, and {name} is not in Hugging Face's cache.")
-    return str(Path(found).parent)
+    return cached_folder(name)
 
 
 def lacking_extra() -> list[MissingData]:

@@ -61,3 +61,17 @@ def test_a_bert_reader_trains_and_predicts(fine_tune, tiny, cli, here):
     original = keras_hub.models.BertBackbone.from_preset(tiny).token_embedding.embeddings.numpy()
     inside = [w for w in load_run(folder).model.weights if "token_embedding" in w.path]
     assert [bool((w.numpy() != original).any()) for w in inside] == [True] * (fine_tune == "true")
+
+
+@pytest.mark.slow
+def test_offline_a_name_is_looked_up_in_the_cache(tiny, cli, here, monkeypatch, tmp_path):
+    monkeypatch.setattr("huggingface_hub.constants.HF_HUB_CACHE", str(tmp_path))
+    command = ["train", "profile=smoke", "dataset=cbt_ne", "model=mcr2_bert"]
+    command += ["model.encoder.preset=hf://maker/tiny", "model.encoder.fine_tune=false"]
+    assert "not in Hugging Face's cache" in cli(*command).err
+    cached = tmp_path / "models--maker--tiny"
+    shutil.copytree(tiny, cached / "snapshots" / "abc")
+    (cached / "refs").mkdir()
+    (cached / "refs" / "main").write_text("abc")
+    done = cli(*command)
+    assert done.status == 0, done.err

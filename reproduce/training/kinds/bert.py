@@ -9,7 +9,8 @@ from reproduce.config.schema import DataSize
 from reproduce.datasets.token_store import Store
 from reproduce.readers.bert import BertReader, lacking_extra
 from reproduce.readers.bert_inputs import BertInputs
-from reproduce.readers.info import Figures, Record
+from reproduce.readers.hub import cached_folder
+from reproduce.readers.info import HUB, Figures, Record, Trained
 from reproduce.training.kinds import estimate
 from reproduce.training.kinds.neural import NeuralTrainer
 from reproduce.training.schedule import Schedule
@@ -34,11 +35,15 @@ class BertTrainer(NeuralTrainer):
         preset = self.settings.model.encoder["preset"]
         if Path(preset).is_dir():
             return Pretrained("preset", preset, sources.digest(Path(preset), folder_digest))
-        if self.settings.offline:
+        if not self.settings.offline:
+            return Pretrained("preset", preset, None)
+        if not preset.startswith(HUB):
             raise MissingData(
                 f"offline=true, and {preset} is no folder. Name one with model.encoder.preset."
             )
-        return Pretrained("preset", preset, None)
+        if lacking := lacking_extra():
+            raise lacking[0]
+        return Pretrained("preset", cached_folder(preset), None)
 
     def cost(self, size: DataSize) -> Cost:
         training = self.settings.training
@@ -56,6 +61,13 @@ class BertTrainer(NeuralTrainer):
         """Planning must not load BERT, so a small encoder stands in for it."""
         model = replace(self.settings.model, encoder=_SMALL_ENCODER)
         return NeuralTrainer(replace(self.settings, model=model)).probe(train)
+
+    def fit(self, task: Task) -> Trained:
+        """The encoder loads BERT from where it was found. Offline, that is the Hub's cache."""
+        assert task.pretrained
+        encoder = task.settings.model.encoder | {"preset": task.pretrained.location}
+        settings = replace(task.settings, model=replace(task.settings.model, encoder=encoder))
+        return super().fit(replace(task, settings=settings))
 
     def helper(self, task: Task) -> BertInputs:
         assert task.pretrained
