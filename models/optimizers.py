@@ -37,9 +37,9 @@ class Optimizer:
         norm = ops.sqrt(sum(ops.sum(ops.square(one.values)) for one in summed))
         scale = self._clip_norm / ops.maximum(norm, self._clip_norm)
         # A gradient that explodes past float32 cannot be clipped, and counts as zero.
+        is_finite, zero = ops.isfinite(norm), ops.zeros(())
         clipped = [
-            one._replace(values=ops.where(ops.isfinite(norm), one.values * scale, 0.0))
-            for one in summed
+            one._replace(values=ops.where(is_finite, one.values * scale, zero)) for one in summed
         ]
         if isinstance(self._rule, Adam):
             self._rule.update(clipped, rate, self._lazy)

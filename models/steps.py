@@ -43,8 +43,9 @@ def training_step(
     of_outputs = loss or total()
 
     def cost(inputs: dict[str, Tensor], answer: Tensor) -> Tensor:
-        outputs = model(inputs, training=True)
-        batch = {key: ops.convert_to_tensor(v) for key, v in {**inputs, "answer": answer}.items()}
+        tensors = {name: ops.convert_to_tensor(value) for name, value in inputs.items()}
+        outputs = model(tensors, training=True)
+        batch = tensors | {"answer": ops.convert_to_tensor(answer)}
         return sum(model.losses, of_outputs(outputs, batch))
 
     def gradients_of(inputs: dict[str, Tensor], answer: Tensor) -> tuple[Tensor, list[Tensor]]:
