@@ -63,10 +63,12 @@ def _steps(scratch: str, overrides: list[str], rehearse: bool) -> list[Step]:
     gate = ["profile=demo", "--config-dir", "tests/gate", f"results_dir={scratch}/results"]
     expected = ["--table", "gate", "--against", "results/expected"]
     ours = ["-m", "reproduce"]
-    tests = ["-m", "pytest", "-q", "-m", "gpu", "tests/models"]
+    tests = ["-m", "pytest", "-q", "-n", "auto", "--maxprocesses", "8", "-m", "gpu"]
+    tests += ["tests/models", "tests/runs/test_edits.py"]
+    timed = ["rows=[cas_avg,ga,mcr2]", "--rounds", "3" if rehearse else "15"]
     commands = {
         "Tests": tests if rehearse else [*tests, "--require-gpu"],
-        "Benchmark": [*ours, "benchmark", "rows=[cas_avg,ga,mcr2]", "--rounds", "3", *overrides],
+        "Benchmark": [*ours, "benchmark", *timed, *overrides],
         "Training": [*ours, "gate", *gate, f"runs_dir={scratch}/runs"],
         "Its scores, against the CPU's": [*ours, "check", *gate, *expected],
     }

@@ -132,28 +132,29 @@ def _scaling(load: Workload) -> Json:
 
 
 def _text(found: Json) -> str:
-    rows = [
-        {
-            "reader": row["reader"],
-            "task": f"{row['task']} {row['precision']}".removesuffix(" float32"),
-            **{
-                n: "{median:.3f} [{min:.2f}, {max:.2f}]".format(**s)
-                for n, s in row["seconds"].items()
-            },
-            "floor": f"{row['floor_seconds']:.3f}",
-            "speedup": "{:.2f} [{:.1f}, {:.1f}]".format(row["speedup"], *row["speedup_range"]),
-            "at floor": f"{row['speedup_at_floor']:.2f}",
-            "peak MB": " / ".join(map(str, row["peak_megabytes"].values())),
-        }
-        for row in found["rows"]
-    ]
+    device = found["rows"][0]["device"]
+    on_cpu = device.startswith("CPU")
+    rate = f"; a large product runs at {found['product_gflops']} GFLOP/s" if on_cpu else ""
     lines = [
         "{data}, batch {batch_size} ({inference_batch_size} in inference), ".format(**found)
         + "{document_tokens} tokens, {words:,} words".format(**found),
-        f"{found['rows'][0]['device']}; a large product runs at {found['product_gflops']} GFLOP/s",
-        "Seconds a step: median [least, most]. Speedup is over the faster peer, in float32.",
-        tabulate(rows, "keys", disable_numparse=True),
+        device + rate,
+        "Seconds a step: median [least, most]. Speedup is over the faster peer, at its defaults.",
+        tabulate([_shown(row, on_cpu) for row in found["rows"]], "keys", disable_numparse=True),
     ]
     if found["scaling"]:
         lines += ["", tabulate(found["scaling"], "keys")]
     return "\n".join(lines)
+
+
+def _shown(row: Json, on_cpu: bool) -> dict[str, str]:
+    """The floor is at the CPU's rate, and so says nothing of a GPU."""
+    task = f"{row['task']} {row['precision']}".removesuffix(" float32")
+    shown = {"reader": row["reader"], "task": task}
+    for name, seconds in row["seconds"].items():
+        shown[name] = "{median:.3f} [{min:.3f}, {max:.3f}]".format(**seconds)
+    shown["speedup"] = "{:.2f} [{:.1f}, {:.1f}]".format(row["speedup"], *row["speedup_range"])
+    if on_cpu:
+        shown["floor"] = f"{row['floor_seconds']:.3f}"
+        shown["at floor"] = f"{row['speedup_at_floor']:.2f}"
+    return shown | {"peak MB": " / ".join(map(str, row["peak_megabytes"].values()))}

@@ -92,6 +92,7 @@ EARLIER = json.loads(behaviour.EARLIER.read_bytes())
 
 
 @pytest.mark.slow
+@pytest.mark.gpu
 @pytest.mark.parametrize("entry", EARLIER, ids=lambda entry: " ".join(entry["overrides"]))
 def test_each_reader_acts_as_it_did_when_the_committed_records_were_made(entry):
     """If a change is meant, train those runs again and exempt the reader here."""
