@@ -26,7 +26,8 @@ from reproduce.runs.prepared import Prepared
 
 OWN_RECORD = "record.json"  # in a run's folder
 # Unless it is for an ensemble, a record keeps this many of each question's likeliest options.
-_KEPT_CANDIDATES, _KEPT_WORDS = 10, 2
+_KEPT_CANDIDATES, _KEPT_OTHERWISE = 10, 2
+_LARGE_SET = 10_000  # questions, from which ten candidates each would be most of a record
 
 
 @dataclass(frozen=True)
@@ -48,7 +49,9 @@ class ScoredSet:
 
 
 def pack_scores(scores: Scores, prepared: Prepared, split: str, every_option: bool) -> SetScores:
-    kept = _KEPT_CANDIDATES if prepared.open().rows["candidates"].any() else _KEPT_WORDS
+    has_candidates = prepared.open().rows["candidates"].any()
+    is_small = prepared.questions < _LARGE_SET
+    kept = _KEPT_CANDIDATES if has_candidates and is_small else _KEPT_OTHERWISE
     if every_option:
         kept = max(kept, prepared.most_options)
     options = np.full((prepared.questions, kept), -1)
