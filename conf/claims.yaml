@@ -42,6 +42,7 @@ claims:
     caveat: McR² also has GloVe vectors and a deeper encoder. Table 2 isolates its head.
     comparisons:
       - {better: mcr2, worse: as, column: cbt_ne_test}
+      - {better: mcr2, worse: as, column: cbt_cn_test}
   - claim: McR² beats AS on equal terms
     table: equal-budget
     caveat: Both have the same vectors and width, and one short run.

@@ -20,7 +20,6 @@ from tests.helpers import (
     code_blocks,
     made_up,
     need_package,
-    read_json,
     run,
     run_of,
     shell,
@@ -119,18 +118,12 @@ def test_the_readmes_figures_are_the_committed_ones():
     chinese, english, mcr2 = (
         cells(ROOT / f"results/rebuilt/{name}.json") for name in ("table5", "table4", "mcr2-table1")
     )
-    # McR²'s figure is that of the shipped reader's run.
-    (shipped,) = cells(ROOT / "results/rebuilt/pretrained.json")["mcr2", "cbt_ne_valid"]["runs"]
-    scored = read_json(ROOT / f"results/rebuilt/records/{shipped}.json")["sets"]
-    on_test = mcr2["mcr2", "cbt_ne_test"]
-    on_test["accuracy"] = scored[on_test["set"]]["accuracy"]
-    card = (ROOT / "reproduce/trained/mcr2-cbt-ne/README.md").read_text("utf-8")
-    assert f"| CBT-NE test | {on_test['accuracy']:.1f} |" in card
     rows = {
         "Counting words, with no learning": ("filtered_frequency", "frequency"),
         "AS Reader": ("as", "as"),
         "CAS Reader (avg)": ("cas_avg", "cas_avg"),
         "CAS (avg), then stories": ("cas_avg_stories", None),
+        "GA Reader": (None, "ga"),
         "McR²": (None, "mcr2"),
     }
     readme = (ROOT / "README.md").read_text("utf-8")
@@ -144,6 +137,8 @@ def test_the_readmes_figures_are_the_committed_ones():
             expected += [round(cell["accuracy"], 1), cell["paper"]] if cell else [None, None]
         name, *figures = (text.strip() for text in line.strip("|").split("|"))
         assert (name, [float(one) if one else None for one in figures]) == (label, expected)
+    on_test = mcr2["mcr2", "cbt_ne_test"]
+    assert f"falls {on_test['paper'] - on_test['accuracy']:.1f} points short" in readme
     assert (
         f"counting scores {chinese['filtered_frequency', 'cmrc_valid']['accuracy']:.1f}" in readme
     )

@@ -55,8 +55,10 @@ profiles:
   rebuilt:
     overrides:
       epireader: [model.loss.ranking.weight=1]  # see docs/readers.md
+    notes:
+      - The runs on a GPU shared it with up to 17 others, so their minutes are rough.
     required: [cbt_ne_valid, cbt_ne_test]
-    missed: [deep_lstm, impatient]
+    missed: [deep_lstm]
     at_least:
       as: &pointer {cbt_ne_valid: 66}
       cas_avg: *pointer

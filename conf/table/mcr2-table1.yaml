@@ -105,17 +105,18 @@ rows:
     label: McR²
     overrides: [model=mcr2]
     paper: [79.65, 76.28, null, 75.55, 73.04, null, 75.27, 75.03, 73.80, 74.06]
-notes:
-  - GA's figure on Relaxed valid is its own paper's. McR²'s table prints 72.16.
 profiles:
+  paper:
+    notes:
+      - GA's figure on Relaxed valid is its own paper's. McR²'s table prints 72.16.
   rebuilt:
+    unpaired: true  # its rows differ in size and vectors; equal-budget compares them fairly
     # AS, GA and McR² have their papers' sizes on NE. These share their runs with Tables 2 and 4.
     overrides:
       aoa: &ablation [model.encoder.hidden=64, training.learning_rate=0.003]
       dgr: *ablation
       mcr2_char: *ablation
       as_ensemble: *ablation
-      mcr2: [training.restarts=1]
       # The runs of equal-budget, and a second seed for each ensemble.
       iaa: &equal [model.family=equal]
       epireader: [model.family=equal, model.loss.ranking.weight=1]
@@ -133,6 +134,10 @@ profiles:
       iaa_ensemble: [1, 2]
       aoa_ensemble: [1, 2]
     overrides_on:
-      cbt_cn: [model.encoder.hidden=64, training.learning_rate=0.003, training.restarts=null]
+      cbt_cn: [model.encoder.hidden=64, training.learning_rate=0.003]
+    overrides_at:  # chosen on NE validation
+      ga: {cbt_ne: [training.epochs=2, dataset.glove_dropout=0.2]}
+      mcr2: {cbt_ne: [training.epochs=3, model.embedding.dropout=0.25]}
     required: [cbt_ne_valid, cbt_ne_test]
-    at_least: {mcr2: {cbt_ne_valid: 77}, ga: {cbt_ne_valid: 76}}
+    at_least: {mcr2: {cbt_ne_valid: 79}, ga: {cbt_ne_valid: 77.5}}
+    missed: [mcr2]

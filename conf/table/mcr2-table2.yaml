@@ -29,7 +29,6 @@ rows:
   dgr:
     label: DGR (reconstructed)
     overrides: [model=dgr]
-    seeds: [1]
     differs: DGR is our reconstruction
     paper: [73.8, 70.7, null, 77.9, 75.4, null]
 notes:
@@ -40,7 +39,7 @@ profiles:
     overrides_on:
       cbt_ne: &ablation [model.encoder.hidden=64, training.learning_rate=0.003]
       cbt_cn: *ablation
-    seeds_on: {cbt_ne: [1, 2]}
+    seeds_on: {cbt_ne: [1, 2, 3], cbt_cn: [1, 2]}
     required: [cbt_ne_valid, cbt_ne_test]
     at_least:
       mcr2: &target {cbt_ne_valid: 72}

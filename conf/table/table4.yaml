@@ -64,6 +64,7 @@ rows:
 profiles:
   rebuilt:
     seeds: [1]
+    seeds_on: {cbt_cn: [1, 2, 3]}
     seeds_for: {as_ensemble: [1, 2, 3], cas_avg_ensemble: [1, 2, 3]}
     overrides:
       aoa: &small [model.encoder.hidden=64, training.learning_rate=0.003]

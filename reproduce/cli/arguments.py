@@ -33,7 +33,9 @@ LARGE_INPUTS = (
     "language-models",
 )
 SLICES = ("frequency", "answer", "unseen", "in_query", "document_length", "query_length")
-_RUN = "a run folder, mcr2-cbt-ne, cas-pd, cas-stories, hf://NAME, or a file of predictions"
+_RUN = (
+    "a run folder, mcr2-cbt-ne, mcr2-cbt, cas-pd, cas-stories, hf://NAME, or a file of predictions"
+)
 _SETTINGS = """settings, written key=value (docs/commands.md has them all):
   profile=paper|rebuilt|demo|smoke   which data and sizes (default: paper)
   model=cas_avg dataset=pd seed=1    for train

@@ -5,6 +5,7 @@ import gc
 import os
 import platform
 import sys
+import warnings
 from importlib.util import find_spec
 
 from reproduce.common.errors import InputError
@@ -76,6 +77,8 @@ def import_quietly(backend: str | None = None) -> str:
         raise InputError(f"KERAS_BACKEND is '{name}'. The readers run on tensorflow or torch.")
     if not find_spec(name):
         raise InputError(f"KERAS_BACKEND is '{name}', which needs `pip install {name}`.")
+    # On a GPU, PyTorch asks for a method of its own RNN modules, which Keras's layers do not have.
+    warnings.filterwarnings("ignore", "RNN module weights are not part of single contiguous")
     saved = os.dup(2)
     try:
         with open(os.devnull, "w") as nowhere:

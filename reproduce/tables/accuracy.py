@@ -44,9 +44,11 @@ def _measured(experiment: Experiment, cell: Cell, jobs: list[Job]) -> Cell:
     first, row = jobs[0], experiment.source_of(cell.row)
     ((split, scored),) = first.scored.items()
     dataset = str(experiment.table.columns[cell.column].dataset)
+    # Which questions chose the checkpoint matters only where the scored ones are the paper's.
+    inputs = [one for name, one in first.inputs.items() if name == "train" or not scored.differs]
     differences = [
         scored.differs,
-        *(prepared.differs for prepared in first.inputs.values()),
+        *(prepared.differs for prepared in inputs),
         row.differs,
         *experiment.changed_settings(row, first.settings, dataset),
     ]

@@ -7,8 +7,7 @@ import numpy as np
 
 from reproduce.common.progress import say
 from reproduce.common.writing import write_text
-from reproduce.readers.info import ABOUT
-from reproduce.runs.execute import opened
+from reproduce.runs.execute import opened, own_record
 from reproduce.tables import cells
 from reproduce.tables.experiment import Experiment
 from reproduce.tables.planning import Plan
@@ -24,12 +23,13 @@ def with_example(experiment: Experiment, planned: Plan, table: Result) -> Result
         return table
     first, second = (cell for cell in table.cells if cell.runs)
     job = planned[first.row, first.column].jobs[0]
-    if not (job.folder / ABOUT).exists():
-        note = f"The example needs the weights of run {job.id}: `{job.command}` makes them."
+    own, records = own_record(job), experiment.records
+    if not own or own.weights != records.read(job.id).weights:
+        command = f"{job.command} force=true"
+        note = f"The example needs the weights of run {job.id}. To make them, run: {command}"
         return replace(table, notes=[*table.notes, note])
     from reproduce.explain.page import OUTPUTS, page
 
-    records = experiment.records
     ours, theirs = (cells.scores(records, cell)[0] > 0 for cell in (first, second))
     rival = cells.evaluations(records, second)[0]
     index = int(np.argmax(np.where(ours & ~theirs, rival.probabilities[:, 0], -1)))

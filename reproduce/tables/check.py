@@ -1,8 +1,7 @@
 """Judging a table, cell by cell: against its records, the paper, and committed results."""
 
 import math
-import statistics
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from dataclasses import asdict, dataclass
 from pathlib import Path
 
@@ -12,12 +11,12 @@ from reproduce.tables import cells, regression, render
 from reproduce.tables.committed import Committed
 from reproduce.tables.regression import Side
 from reproduce.tables.result import Cell, Result
+from reproduce.tables.seed_noise import LEAST_SEED_DEVIATION, seed_variance
 from reproduce.tables.spec import ForProfile, Table
 from reproduce.tables.table_files import checksum
 
 VERDICTS = PASS, SHORT, FAIL, UNJUDGED = "pass", "short", "FAIL", "unjudged"
 _GRAVEST_FIRST = (FAIL, SHORT, PASS, UNJUDGED)
-LEAST_SEED_DEVIATION = 0.5  # points; two or three seeds can agree by luck
 _LEAK = 3.0  # points above the tolerance
 TOLERANCE = (
     "Against a paper, the tolerance is two standard deviations of test-set and seed noise "
@@ -46,12 +45,6 @@ def tolerance(cell: Cell) -> float:
         test_variance = min(test_variance, cell.accuracy * (100 - cell.accuracy) / cell.n)
     of_seeds = seed_variance(cell.by_seed) * (1 + 1 / len(cell.by_seed))
     return 2 * math.sqrt(test_variance + of_seeds)
-
-
-def seed_variance(accuracies: Sequence[float]) -> float:
-    """Of one seed's accuracy. A single seed shows no spread, so it gets the least that we allow."""
-    deviation = statistics.stdev(accuracies) if len(accuracies) > 1 else 0.0
-    return max(deviation, LEAST_SEED_DEVIATION) ** 2
 
 
 def findings(

@@ -2,15 +2,15 @@
 
 import math
 from collections.abc import Iterator, Mapping
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 
 from reproduce.config.checks import typed
 from reproduce.config.folders import CONF, read_yaml
 from reproduce.runs.records import Records
 from reproduce.tables import cells, layout
 from reproduce.tables.budget import same_budget
-from reproduce.tables.check import LEAST_SEED_DEVIATION, seed_variance
 from reproduce.tables.result import Cell, Difference, Result
+from reproduce.tables.seed_noise import LEAST_SEED_DEVIATION, with_seed_noise
 
 SUPPORTED, CONTRADICTED, UNDECIDED = "supported", "contradicted", "undecided"
 SMALLER = "smaller than the paper's"
@@ -114,7 +114,7 @@ def _outcome(
         low, high = worse.interval
         times = f"{worse.value:.2f} [{low:.2f}, {high:.2f}] times"
         text = f"{table.rows[worse.row]} takes {times} as long."
-        return Outcome(name, None if claim.not_testable else _verdict(low - 1, high - 1), text)
+        return Outcome(name, None if claim.not_testable else verdict(low - 1, high - 1), text)
 
     subject = _subject(table, better, worse, comparison)
     if not (claim.about_training or same_budget(records, better, worse)):
@@ -124,8 +124,9 @@ def _outcome(
         return None
     margin = _papers_margin(table, comparison)
     long_enough = min(_epochs(records, cell) for cell in (better, worse)) >= claim.least_epochs
-    found = verdict(test, margin) if long_enough and not claim.not_testable else None
-    widened = with_seed_noise(test)
+    widened = with_seed_noise(test, better, worse)
+    low, high = widened.interval
+    found = verdict(low, high, margin) if long_enough and not claim.not_testable else None
     figures = layout.difference(widened)
     figures += ", paired" if test.paired else ", unpaired"
     if margin is not None:
@@ -164,19 +165,8 @@ def _epochs(records: Records, cell: Cell) -> float:
     return float(seen / record.training.questions)
 
 
-def verdict(test: Difference, margin: float | None = None) -> str:
-    low, high = with_seed_noise(test).interval
-    return _verdict(low, high, margin)
-
-
-def with_seed_noise(test: Difference) -> Difference:
-    low, high = test.interval
-    error = math.sqrt(sum(seed_variance(side) / len(side) for side in test.by_seed))
-    widened = [min(low, test.difference - 2 * error), max(high, test.difference + 2 * error)]
-    return replace(test, interval=widened)
-
-
-def _verdict(low: float, high: float, margin: float | None = None) -> str:
+def verdict(low: float, high: float, margin: float | None = None) -> str:
+    """On a difference with that interval, where the paper has `margin`."""
     if low > 0:
         return SUPPORTED
     if high < 0:

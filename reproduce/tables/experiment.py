@@ -92,6 +92,7 @@ class Experiment:
             own += self.source_of(row).overrides or []
             own += self.table.overrides
             own += profile.overrides.get(row, of_members)
+            own += profile.overrides_at.get(row, {}).get(str(dataset), [])
         if dataset:
             own.append(f"dataset={dataset}")
         shared = [*profile.overrides_on.get(str(dataset), ()), *self.overrides]
@@ -141,7 +142,7 @@ class Experiment:
         )
 
     def result(self, cells: list[Cell]) -> Result:
-        table = self.table
+        table, own = self.table, self.table.for_profile(self.profile)
         return Result(
             experiment=self.name,
             profile=self.profile,
@@ -149,8 +150,8 @@ class Experiment:
             title=table.title,
             rows={name: row.label for name, row in self.rows.items()},
             columns={name: column.label for name, column in self.columns.items()},
-            versus=table.versus,
-            notes=[*table.notes, *table.for_profile(self.profile).notes],
+            versus=None if own.unpaired else table.versus,
+            notes=[*table.notes, *own.notes],
             cells=cells,
         )
 

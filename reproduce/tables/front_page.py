@@ -106,17 +106,18 @@ def _verdict_on_figures(attempts: Figures, smaller: Figures) -> Iterator[str]:
 
 
 def _by_set(attempts: Figures) -> Iterator[str]:
-    by_set: dict[str, list[Cell]] = defaultdict(list)
-    for (_, name), cell in attempts.items():
-        by_set[escape(name)].append(cell)
-    for name, own in by_set.items():
-        gaps = [(c.paper or 0) - (c.accuracy or 0) for c in own if not check.reaches(c)]
-        if not gaps:
-            yield f"On {name}, every reader reaches its paper."
+    gaps: dict[str, dict[str, float]] = {name: {} for _, name in attempts}  # by set, then reader
+    for (reader, name), cell in attempts.items():
+        if not check.reaches(cell):
+            gaps[name][reader] = (cell.paper or 0) - (cell.accuracy or 0)
+    for name, short in gaps.items():
+        if not short:
+            yield f"On {escape(name)}, every reader reaches its paper."
             continue
-        who = "every reader falls" if len(gaps) == len(own) else f"{len(gaps)} of {len(own)} fall"
-        points = " to ".join(dict.fromkeys(f"{gap:.1f}" for gap in (min(gaps), max(gaps))))
-        yield f"On {name}, {who} short, by {points} points."
+        who = f"{escape(min(short))} falls" if len(short) == 1 else f"{len(short)} readers fall"
+        ends = min(short.values()), max(short.values())
+        points = " to ".join(dict.fromkeys(f"{gap:.1f}" for gap in ends))
+        yield f"On {escape(name)}, {who} short, by {points} points."
 
 
 def _unlike_training(figures: Figures, records: Records) -> Iterator[str]:

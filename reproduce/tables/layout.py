@@ -1,11 +1,13 @@
 """What a table's printed forms have in common: the columns shown, and the setups that ran."""
 
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from dataclasses import replace
+from statistics import mode
 from string import ascii_uppercase
 
 from reproduce.tables.result import Cell, Difference, Result
+from reproduce.tables.seed_noise import with_seed_noise
 
 COSTS = ("Parameters", "Minutes")
 
@@ -21,7 +23,18 @@ def costs(table: Result, row: str) -> list[str]:
     cost = table.costs.get(row)
     if not cost:
         return [""] * len(COSTS)
-    return [f"{cost.parameters:,}" if cost.parameters else "", f"{cost.minutes:.1f}"]
+    parameters = f"{cost.parameters:,}" if cost.parameters else ""
+    return [parameters, f"{cost.minutes:.1f}{unusual_device(table, row)}"]
+
+
+def unusual_device(table: Result, row: str) -> str:
+    """Such as ` (CPU)`, for a row that ran on another kind of device than most did."""
+    assert table.costs
+    kinds = {
+        name: " and ".join(sorted({device.partition(" ")[0] for device in cost.devices}))
+        for name, cost in table.costs.items()
+    }
+    return "" if kinds[row] == mode(kinds.values()) else f" ({kinds[row]})"
 
 
 def length_grids(table: Result) -> Iterator[tuple[list[str], list[list[str]]]]:
@@ -44,6 +57,14 @@ def difference(test: Difference) -> str:
     return "{:+.1f} ({:+.1f}, {:+.1f})".format(test.difference, *test.interval)
 
 
+def versus(table: Result, cell: Cell) -> str:
+    """A cell's difference from the table's reference row, or nothing if it has none."""
+    if not cell.versus:
+        return ""
+    reference = table.index[str(table.versus), cell.column]
+    return difference(with_seed_noise(cell.versus, cell, reference))
+
+
 def without_empty_columns(table: Result) -> Result:
     """Also without the rows that then have no cell. A table in which nothing ran stays whole."""
     tried = {cell.column for cell in table.cells if cell.status in ("measured", "failed")}
@@ -62,13 +83,28 @@ def without_empty_columns(table: Result) -> Result:
 def left_out(table: Result) -> list[str]:
     """A sentence that names the empty columns, if there are any."""
     shown = without_empty_columns(table).columns
-    empty = [label for name, label in table.columns.items() if name not in shown]
-    return [f"Nothing was run on {in_a_list(empty, 'or')}."] if empty else []
+    empty = [name for name in table.columns if name not in shown]
+    return [f"Nothing was run on {columns_in_words(table, empty, 'or')}."] if empty else []
 
 
 def in_a_list(items: list[str], word: str = "and") -> str:
     *first, last = items
     return f"{', '.join(first)} {word} {last}" if first else last
+
+
+def columns_in_words(table: Result, names: Collection[str], word: str = "and") -> str:
+    """Their labels. All of the columns that start with one word, such as NE, go by that word."""
+    by_first_word = defaultdict(list)
+    for name, label in table.columns.items():
+        by_first_word[label.partition(" ")[0]].append(name)
+    words = []
+    for first_word, alike in by_first_word.items():
+        named = [name for name in alike if name in names]
+        if named == alike and len(alike) > 1:
+            words.append(first_word)
+        else:
+            words += [table.columns[name] for name in named]
+    return in_a_list(words, word)
 
 
 class Setups:
@@ -99,8 +135,8 @@ class Setups:
             where = ""
             if any("/" in self.of_row(cell.row) for cell in cells):
                 own = {cell.column for cell in cells}
-                labels = [label for name, label in self._table.columns.items() if name in own]
-                where = f", on {in_a_list(labels)}" if len(own) < len(self._table.columns) else ""
+                if len(own) < len(self._table.columns):
+                    where = f", on {columns_in_words(self._table, own)}"
             lines.append(f"Setup {self._letters[setup]}{where}: {setup}.")
         return lines
 

@@ -81,17 +81,25 @@ def _spread(table: Result) -> list[str]:
 
 
 def _differences(table: Result) -> list[str]:
-    compared = {(cell.row, cell.column): cell.versus for cell in table.cells if cell.versus}
-    columns = [name for name in table.columns if any(key[1] == name for key in compared)]
-    # A validation set has chosen the checkpoints, so it is shown only if there is no other.
-    columns = [name for name in columns if not name.endswith("_valid")] or columns
+    compared = {(c.row, c.column): layout.versus(table, c) for c in table.cells if c.versus}
+    columns = _deciding([name for name in table.columns if any(key[1] == name for key in compared)])
     rows = []
     for row, label in table.rows.items():
-        tests = [compared.get((row, column)) for column in columns]
-        if any(tests):
-            rows.append([label, *(layout.difference(test) if test else "" for test in tests)])
+        differences = [compared.get((row, column), "") for column in columns]
+        if any(differences):
+            rows.append([label, *differences])
     return [
         f"## Differences from {escape(table.rows[str(table.versus)])}",
-        "These are paired, with 95% intervals. Only rows that had as much training are compared.",
+        "Rows with as much training are paired. The 95% intervals allow for seeds.",
         grid(["", *(table.columns[name] for name in columns)], rows),
     ]
+
+
+def _deciding(columns: list[str]) -> list[str]:
+    """The sets that say most about a difference.
+
+    A validation set has chosen the checkpoints, so it counts only if there is no other. A test set
+    gives way to the set of all its blanks.
+    """
+    tests = [name for name in columns if not name.endswith("_valid")] or columns
+    return [name for name in tests if f"{name.removesuffix('_test')}_all" not in tests]

@@ -1,9 +1,10 @@
 """What stands under a table: how to read it, why cells are empty, and what differs."""
 
 import re
-from collections import defaultdict
+from collections import Counter, defaultdict
 from dataclasses import replace
 
+from reproduce.tables.layout import columns_in_words
 from reproduce.tables.result import NOT_RUN, Cell, Result
 
 MARKS: dict[str | None, str] = {"same_test": "†", "no": "‡"}
@@ -11,6 +12,7 @@ _LEGEND = {
     "†": "† This has the paper's evaluation file, but other training data or settings.",
     "‡": "‡ This is not the paper's data or setting, so it is not comparable with its figure.",
 }
+_EVERY_CELL = "every cell"
 _MOST_NAMED = 6  # rows in one note
 _SETTING = re.compile(r"([\w.]+=|word vectors ).* \(paper: .*\)")
 
@@ -27,10 +29,11 @@ def caveats(table: Result) -> list[str]:
     for label, count in zip(table.rows.values(), table.alone_right or (), strict=False):
         found.append(f"Questions that only {label} gets right: {count}.")
     if table.costs:
-        devices = sorted({device for cost in table.costs.values() for device in cost.devices})
+        devices = Counter(device for cost in table.costs.values() for device in cost.devices)
+        usual, *others = (device for device, _ in devices.most_common())
         found.append(
             "Parameters are those that were trained. Minutes are the wall-clock time of training "
-            f"and its validations, on {' or '.join(devices)}."
+            f"and its validations, {'mostly ' if others else ''}on {usual}."
         )
     return [*found, *_reasons(table), *_differences(table)]
 
@@ -58,11 +61,12 @@ def _differences(table: Result) -> list[str]:
     measured = replace(table, cells=[cell for cell in table.cells if cell.status == "measured"])
     for difference, cells in groups.items():
         by_scope[scope(measured, cells)].append(difference)
-    found = [
-        f"Unlike the paper, for {where}: {'; '.join(texts)}." for where, texts in by_scope.items()
-    ]
+    found = []
+    for where, texts in by_scope.items():
+        lead = "Unlike the paper" if where == _EVERY_CELL else f"Unlike the paper, for {where}"
+        found.append(f"{lead}: {'; '.join(texts)}.")
     if has_other_settings:
-        found.append(f"Settings differ too. {table.experiment}.json lists them for each cell.")
+        found.append(f"Settings differ too. {table.experiment}.json lists them.")
     return found
 
 
@@ -92,13 +96,13 @@ def _block(table: Result, group: list[Cell]) -> str:
     rows, columns = {cell.row for cell in group}, {cell.column for cell in group}
     parts = []
     in_its_columns = {cell.row for cell in run if cell.column in columns}
-    if rows == {cell.row for cell in run if cell.seeds}:
-        parts.append("trained readers")
-    elif rows != in_its_columns or _is_diagonal(run):
-        parts.append(" / ".join(label for key, label in table.rows.items() if key in rows))
+    if rows != in_its_columns or _is_diagonal(run):
+        is_every_trained = rows == {cell.row for cell in run if cell.seeds}
+        labels = (label for key, label in table.rows.items() if key in rows)
+        parts.append("trained readers" if is_every_trained else " / ".join(labels))
     if columns != {cell.column for cell in run if cell.row in rows and cell.status == "measured"}:
-        parts.append(", ".join(label for key, label in table.columns.items() if key in columns))
-    return " on ".join(parts) or "every cell"
+        parts.append(columns_in_words(table, columns))
+    return " on ".join(parts) or _EVERY_CELL
 
 
 def _is_diagonal(cells: list[Cell]) -> bool:

@@ -13,6 +13,7 @@ from matplotlib.ticker import LogLocator
 
 from reproduce.common.writing import replacing
 from reproduce.readers.info import Record
+from reproduce.tables.layout import unusual_device
 from reproduce.tables.result import Cell, Result
 
 _COLOURS = color_sequences["tab20"][::2] + color_sequences["tab20"][1::2]
@@ -39,7 +40,8 @@ def _costs(table: Result) -> Figure:
     points = []
     for rank, cell in enumerate(sorted(cells, key=lambda cell: -(cell.accuracy or 0)), 1):
         point = max(table.costs[cell.row].minutes, 0.1), cell.accuracy or 0
-        label, colour = f"{rank}  {table.rows[cell.row]}", _COLOURS[(rank - 1) % len(_COLOURS)]
+        label = f"{rank}  {table.rows[cell.row]}{unusual_device(table, cell.row)}"
+        colour = _COLOURS[(rank - 1) % len(_COLOURS)]
         axes.plot([point[0]] * 2, cell.interval or [], color=colour, alpha=0.4)
         axes.plot(*point, "o", color=colour, label=label)
         points.append(point)

@@ -14,11 +14,11 @@ from reproduce.tables.latex import latex
 from reproduce.tables.layout import COSTS, costs, number
 from reproduce.tables.result import NOT_RUN, Cell, Result
 
-STYLE = 4  # raise it when a drawn file changes: `check` compares only files of today's style
+STYLE = 5  # raise it when a drawn file changes: `check` compares only files of today's style
 _CSV = ("row", "column", "status", "accuracy", "value", "n", "low", "high", "seeds", "paper")
 
 
-def _lines(cell: Cell | None) -> list[str]:
+def _lines(table: Result, cell: Cell | None) -> list[str]:
     if cell is None:
         return []
     mark = notes.MARKS.get(cell.comparable, "")
@@ -31,8 +31,8 @@ def _lines(cell: Cell | None) -> list[str]:
         lines = [number(cell.value) + mark]
         if cell.interval:
             lines.append("[{:.2f}, {:.2f}]".format(*cell.interval))
-    if test := cell.versus:
-        lines.append(layout.difference(test))
+    if cell.versus:
+        lines.append(layout.versus(table, cell))
     if cell.paper is not None:
         lines.append(f"paper {number(cell.paper)}")
     return lines
@@ -54,7 +54,7 @@ def _row(table: Result, name: str) -> list[str]:
         label.append("(1 seed)" if seeds == [1] else f"({' or '.join(map(str, seeds))} seeds)")
     texts = []
     for cell in cells:
-        lines = _lines(cell)
+        lines = _lines(table, cell)
         if len(ran) > 1 and cell and cell.ran:
             lines.append(cell.ran)
         texts.append("\n".join(lines))

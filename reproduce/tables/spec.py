@@ -54,8 +54,11 @@ class ForProfile:
     rows: list[str] | None = None
     overrides: dict[str, list[str]] = field(default_factory=dict)  # by row, after its own
     notes: list[str] = field(default_factory=list)  # after the table's own
+    unpaired: bool = False  # if so, no row is tested against `versus`
     skip: dict[str, str] = field(default_factory=dict)  # dataset to reason
     overrides_on: dict[str, list[str]] = field(default_factory=dict)  # by dataset, for every row
+    # By row, then dataset.
+    overrides_at: dict[str, dict[str, list[str]]] = field(default_factory=dict)
     required: list[str] = field(default_factory=list)  # columns that `check` must find measured
     at_least: dict[str, dict[str, float]] = field(default_factory=dict)  # by row, then column
     missed: list[str] = field(default_factory=list)  # rows that are known to miss `at_least`
@@ -127,7 +130,7 @@ def _validate(table: Table) -> None:
             raise ValueError(f"row {name} must start from a row that is trained from scratch")
     for own in table.profiles.values():
         rows = [*own.at_least, *own.missed, *own.overrides, *own.seeds_for, *(own.rows or ())]
-        _require("row", rows, table.rows)
+        _require("row", [*rows, *own.overrides_at], table.rows)
         with_targets = [column for targets in own.at_least.values() for column in targets]
         _require("column", [*own.required, *with_targets], table.columns)
 

@@ -10,18 +10,21 @@ from reproduce import InputError, Question, load_run, read_questions
 from reproduce.datasets import spacy_vectors
 from reproduce.runs.folder import SHIPPED
 from reproduce.runs.records import Records
-from tests.helpers import ROOT, cells, code_blocks, need_package, read_json, shell, write
+from tests.helpers import ROOT, cells, code_blocks, need_package, shell, write
 
 
-def holds_its_record(name, cell, file):
-    run = load_run(name)
-    at = cell["seeds"].index(run.info.seed)
-    record = read_json(ROOT / f"results/rebuilt/records/{cell['runs'][at]}.json")
-    assert record["weights"] == run.info.weights
-    recorded = Records(ROOT / "results/rebuilt").evaluation(cell["runs"][at], cell["set"]).scores
+def holds_its_record(name, record, scored_set, file):
+    run, records = load_run(name), Records(ROOT / "results/rebuilt")
+    assert records.read(record).weights == run.info.weights
+    recorded = records.evaluation(record, scored_set).scores
     sample = list(read_questions(file))[::5]
     scores = [prediction.score for prediction in run.predict(sample)]
     assert np.count_nonzero(scores != recorded[::5]) <= 1  # its weights have half precision
+
+
+def holds_its_cell(name, cell, file):
+    at = cell["seeds"].index(load_run(name).info.seed)
+    holds_its_record(name, cell["runs"][at], cell["set"], file)
     assert f"| {cell['by_seed'][at]:.1f} |" in (SHIPPED / name / "README.md").read_text("utf-8")
 
 
@@ -32,17 +35,18 @@ def holds_its_record(name, cell, file):
 def test_a_chinese_reader_scores_what_its_record_has(name, row, real):
     need_package("zh_core_web_md")
     cell = cells(ROOT / "results/rebuilt/table5.json")[row, "cft_human"]
-    holds_its_record(name, cell, real("cft.zip") / "cft/cft.test.human")
+    holds_its_cell(name, cell, real("cft.zip") / "cft/cft.test.human")
 
 
 @pytest.mark.slow
-def test_mcr2_cbt_ne_scores_what_its_record_has(real, tmp_path):
+def test_the_english_readers_score_what_their_records_have(real, tmp_path):
     need_package("en_core_web_lg")
     file = tmp_path / "valid.txt"
     with tarfile.open(real("CBTest*.tgz")) as archive:
         file.write_bytes(archive.extractfile("CBTest/data/cbtest_NE_valid_2000ex.txt").read())
-    cell = cells(ROOT / "results/rebuilt/pretrained.json")["mcr2", "cbt_ne_valid"]
-    holds_its_record("mcr2-cbt-ne", cell, file)
+    cell = cells(ROOT / "results/rebuilt/mcr2-table1.json")["mcr2", "cbt_ne_valid"]
+    holds_its_cell("mcr2-cbt-ne", cell, file)
+    holds_its_record("mcr2-cbt", load_run("mcr2-cbt").info.name, cell["set"], file)
 
 
 @pytest.mark.slow

@@ -6,6 +6,7 @@ import re
 import shutil
 from dataclasses import replace
 from pathlib import Path
+from types import SimpleNamespace
 
 import msgspec
 import pytest
@@ -16,6 +17,7 @@ from reproduce.runs.records import Records
 from reproduce.tables import check, claims, front_page
 from reproduce.tables.cells import derived
 from reproduce.tables.result import Cell, Difference
+from reproduce.tables.seed_noise import with_seed_noise
 from reproduce.tables.spec import load_table
 from reproduce.tables.table_files import read_table, tables_in, write_table
 from tests.helpers import ROOT, cells, environment, need_package, read_json, run, shell, write
@@ -170,6 +172,12 @@ def test_against_a_target(accuracy, known_miss, verdict):
     assert check._against_target(cell(accuracy), 45, known_miss)[0] == verdict
 
 
+def widened(interval, by_seed, learn=(True, True)):
+    test = Difference(sum(interval) / 2, interval, True, by_seed)
+    sides = (SimpleNamespace(seeds=[1] if learns else []) for learns in learn)
+    return with_seed_noise(test, *sides).interval
+
+
 @pytest.mark.parametrize(
     ("interval", "by_seed", "verdict"),
     [
@@ -183,8 +191,25 @@ def test_against_a_target(accuracy, known_miss, verdict):
     ],
 )
 def test_a_claim_needs_to_beat_both_kinds_of_noise(interval, by_seed, verdict):
-    test = Difference(sum(interval) / 2, interval, True, by_seed)
-    assert claims.verdict(test) == verdict
+    assert claims.verdict(*widened(interval, by_seed)) == verdict
+
+
+def test_a_reader_that_does_not_learn_adds_no_seed_noise():
+    narrow, by_seed = [0.9, 1.1], [[41], [40]]
+    assert widened(narrow, by_seed) == pytest.approx([1 - 2 * 0.5**0.5, 1 + 2 * 0.5**0.5])
+    assert widened(narrow, by_seed, learn=(True, False)) == pytest.approx([0, 2])
+    assert widened(narrow, by_seed, learn=(False, False)) == narrow
+
+
+def test_a_tables_page_and_the_claim_give_one_interval():
+    folder = ROOT / "results/rebuilt"
+    table = read_table(folder / "mcr2-table2.json")
+    tested = claims.tested({"mcr2-table2": table}, Records(folder))
+    (claim,) = (one for one in tested if one.claim == "Frozen vectors help")
+    low, high = claim.judged[0].test.interval
+    over_questions = table.index["mcr2_update", "cbt_ne_all"].versus.interval
+    assert -high < over_questions[0] and over_questions[1] < -low
+    assert f"({-high:+.1f}, {-low:+.1f})" in (folder / "mcr2-table2.md").read_text("utf-8")
 
 
 @pytest.mark.parametrize(
@@ -198,7 +223,7 @@ def test_a_claim_needs_to_beat_both_kinds_of_noise(interval, by_seed, verdict):
     ],
 )
 def test_an_effect_can_be_smaller_than_the_papers(interval, by_seed, margin, verdict):
-    assert claims.verdict(Difference(sum(interval) / 2, interval, True, by_seed), margin) == verdict
+    assert claims.verdict(*widened(interval, by_seed), margin) == verdict
 
 
 def test_a_claim_whose_sets_disagree_gives_each_sets_verdict_and_the_papers_margin():

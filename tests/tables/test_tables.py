@@ -1,6 +1,7 @@
 """Experiments from command to files."""
 
 import csv
+import json
 import re
 import shlex
 import shutil
@@ -207,6 +208,12 @@ def test_the_case_study_shows_a_question_that_only_mcr2_gets_right(cli, here):
     assert np.sum(example["support"], 1).argmax() == example["answer"] != example["mistaken_for"]
     assert Path("results/smoke/mcr2-figure4.png").stat().st_size > 5000
     assert "Supporting scores" in Path("runs/tables/smoke/mcr2-figure4.html").read_text("utf-8")
+
+    # Another machine's run has other weights, which may get that question wrong.
+    record = Path(f"results/smoke/records/{table['cells'][0]['runs'][0]}.json")
+    write(record, json.dumps(read_json(record) | {"weights": "elsewhere"}))
+    again = cli("mcr2-figure4", "profile=smoke", "training.max_steps=30")
+    assert "needs the weights" in again.out
 
 
 def test_lengths_count_each_question_once(cli, here):
