@@ -1,9 +1,9 @@
 """The pictures of the results page. Importing matplotlib is slow, so import this when needed."""
 
 import math
+from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from pathlib import Path
-from typing import Any
 
 import numpy as np
 from matplotlib import color_sequences, rc_context
@@ -17,6 +17,7 @@ from reproduce.tables.layout import unusual_device
 from reproduce.tables.result import Cell, Result
 
 _COLOURS = color_sequences["tab20"][::2] + color_sequences["tab20"][1::2]
+_LEGEND_LINE = 0.22  # inches
 _plain_text = rc_context({"text.parse_math": False})  # a user's label may hold dollar signs
 
 
@@ -108,27 +109,41 @@ def _support(table: Result) -> Figure:
 
 @_plain_text
 def curves(labelled: Sequence[tuple[str, Record]], path: Path) -> bool:
-    """Training loss and validation accuracy, in a colour for each label. False if none trained."""
-    trained = [(label, record) for label, record in labelled if record.curve]
-    if not trained:
+    """Training loss and validation accuracy, in a row for each dataset. False if none trained."""
+    by_dataset = defaultdict(list)
+    for label, record in labelled:
+        if record.curve:
+            by_dataset[record.dataset].append((label, record))
+    if not by_dataset:
         return False
-    picture = Figure((11, 4), layout="constrained")
-    loss, valid = picture.subplots(1, 2)
-    colours: dict[str, Any] = {}
-    for label, record in trained:
-        if record.config.get("training", {}).get("holdout"):
-            label += "\n(on held-out training questions)"
-        shown = None if label in colours else label
-        colour = colours.setdefault(label, _COLOURS[len(colours) % len(_COLOURS)])
-        curve = record.curve or []
-        steps = [point.step for point in curve]
-        loss.plot(steps, [point.loss for point in curve], ".-", c=colour, label=shown)
-        valid.plot(steps, [point.valid for point in curve], ".-", c=colour)
-    loss.set(xlabel="Step", ylabel="Training loss")
-    valid.set(xlabel="Step", ylabel="Validation accuracy, %")
-    picture.legend(loc="outside right upper")
+    labels = [len({label for label, _ in runs}) for runs in by_dataset.values()]
+    heights = [max(4, 0.8 + _LEGEND_LINE * count) for count in labels]
+    picture = Figure((11, sum(heights)), layout="constrained")
+    rows = picture.subplots(len(heights), 2, squeeze=False, height_ratios=heights)
+    for (dataset, runs), (loss, valid) in zip(by_dataset.items(), rows, strict=True):
+        _draw_curves(runs, loss, valid)
+        valid.legend(title=dataset, loc="upper left", bbox_to_anchor=(1, 1))
     _save(picture, path)
     return True
+
+
+def _draw_curves(runs: Sequence[tuple[str, Record]], loss: Axes, valid: Axes) -> None:
+    """Each label has a colour. Once the colours are used up, they come again in dashes."""
+    places: dict[str, int] = {}
+    for label, record in runs:
+        if record.config.get("training", {}).get("holdout"):
+            label += "\n(on held-out training questions)"
+        shown = None if label in places else label
+        again, colour = divmod(places.setdefault(label, len(places)), len(_COLOURS))
+        line, curve = ".--" if again else ".-", record.curve or []
+        steps = [point.step for point in curve]
+        loss.plot(steps, [point.loss for point in curve], line, c=_COLOURS[colour])
+        valid.plot(steps, [point.valid for point in curve], line, c=_COLOURS[colour], label=shown)
+    lowest, highest = loss.dataLim.intervaly
+    if highest > 20 * lowest > 0:  # one reader's loss would flatten all the others
+        loss.set_yscale("log")
+    loss.set(xlabel="Step", ylabel="Training loss")
+    valid.set(xlabel="Step", ylabel="Validation accuracy, %")
 
 
 @_plain_text

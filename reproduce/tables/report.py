@@ -68,8 +68,7 @@ def _labelled_runs(table: Result, records: Records) -> list[tuple[str, Record]]:
     labelled: dict[str, tuple[str, Record]] = {}
     for cell in table.cells:
         for run in cell.runs or ():
-            record = records.read(run)
-            labelled.setdefault(run, (f"{table.rows[cell.row]}, {record.dataset}", record))
+            labelled.setdefault(run, (table.rows[cell.row], records.read(run)))
     return list(labelled.values())
 
 
