@@ -142,6 +142,7 @@ def _draw_curves(runs: Sequence[tuple[str, Record]], loss: Axes, valid: Axes) ->
     lowest, highest = loss.dataLim.intervaly
     if highest > 20 * lowest > 0:  # one reader's loss would flatten all the others
         loss.set_yscale("log")
+        loss.yaxis.set_major_formatter("{x:g}")
     loss.set(xlabel="Step", ylabel="Training loss")
     valid.set(xlabel="Step", ylabel="Validation accuracy, %")
 

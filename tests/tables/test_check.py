@@ -297,7 +297,10 @@ def test_the_committed_results_pass_and_their_page_is_current(cli):
             reached = found["accuracy"] >= found["paper"] - check.tolerance(
                 msgspec.convert(found, Cell)
             )
-            assert finding["verdict"] == ("pass" if reached else "short")
+            spec = load_table(finding["table"], Composer().folders).for_profile("rebuilt")
+            target = spec.at_least.get(finding["row"], {}).get(finding["column"], 0)
+            passes = reached and found["accuracy"] >= target
+            assert finding["verdict"] == ("pass" if passes else "short")
     paths = [Path(f"results/{at}README.md") for at in ("", "rebuilt/")]
     pages = [path.read_text("utf-8") for path in paths]
     assert cli("report").status == 0
