@@ -353,3 +353,11 @@ def test_a_table_leaves_a_file_of_its_name_that_is_not_its_own(cli):
     mine = write("results/smoke/table2.tex", "mine")
     assert "no file of ours" in cli("table2", "profile=smoke").err
     assert mine.read_text() == "mine" and Path("runs/tables/smoke/table2.tex").exists()
+
+
+def test_every_committed_record_is_used_by_a_table_or_cited():
+    folder = ROOT / "results/rebuilt"
+    used = {run for one in tables_in(folder).values() for c in one.cells for run in c.runs or ()}
+    for page in [*ROOT.glob("docs/*.md"), *ROOT.glob("reproduce/trained/*/README.md")]:
+        used |= set(re.findall(r"rebuilt/records/(\w+)\.json", page.read_text("utf-8")))
+    assert {path.stem for path in folder.glob("records/*.json")} == used
