@@ -85,7 +85,8 @@ def _step(title: str, arguments: list[str], scratch: str) -> Step:
     done = subprocess.run(command, cwd=_ROOT, env=variables, capture_output=True, text=True)
     output = done.stdout if done.returncode == 0 else done.stdout + done.stderr[-4000:]
     libraries = [folder for folder in sys.path if Path(folder).is_absolute()]
-    for folder in (scratch, str(_ROOT), *libraries, str(Path.home())):  # the page is for sharing
+    private = (scratch, str(_ROOT), *libraries, sys.prefix, str(Path.home()))
+    for folder in private:  # the page is for sharing
         output = output.replace(folder, "...")
     say(output)
     return Step(title, done.returncode == 0, time.monotonic() - started, output.strip())

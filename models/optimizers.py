@@ -37,7 +37,8 @@ class Optimizer:
         norm = ops.sqrt(sum(ops.sum(ops.square(one.values)) for one in summed))
         scale = self._clip_norm / ops.maximum(norm, self._clip_norm)
         # A gradient that explodes past float32 cannot be clipped, and counts as zero.
-        is_finite, zero = ops.isfinite(norm), ops.zeros(())
+        is_finite = ops.isfinite(norm)
+        zero = ops.zeros(())  # a Python number would be copied to a GPU for each weight
         clipped = [
             one._replace(values=ops.where(is_finite, one.values * scale, zero)) for one in summed
         ]

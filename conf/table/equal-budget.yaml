@@ -56,7 +56,7 @@ profiles:
     overrides:
       epireader: [model.loss.ranking.weight=1]  # see docs/readers.md
     notes:
-      - The runs on a GPU shared it with up to 17 others, so their minutes are rough.
+      - The committed runs shared a GPU with up to 17 others, so their minutes are rough.
     required: [cbt_ne_valid, cbt_ne_test]
     missed: [deep_lstm]
     at_least:

@@ -110,7 +110,7 @@ profiles:
     notes:
       - GA's figure on Relaxed valid is its own paper's. McR²'s table prints 72.16.
   rebuilt:
-    unpaired: true  # its rows differ in size and vectors; equal-budget compares them fairly
+    without_versus: true  # its rows differ in size and vectors; equal-budget compares them fairly
     # AS, GA and McR² have their papers' sizes on NE. These share their runs with Tables 2 and 4.
     overrides:
       aoa: &ablation [model.encoder.hidden=64, training.learning_rate=0.003]

@@ -150,7 +150,7 @@ class Experiment:
             title=table.title,
             rows={name: row.label for name, row in self.rows.items()},
             columns={name: column.label for name, column in self.columns.items()},
-            versus=None if own.unpaired else table.versus,
+            versus=None if own.without_versus else table.versus,
             notes=[*table.notes, *own.notes],
             cells=cells,
         )

@@ -114,7 +114,8 @@ def _by_set(attempts: Figures) -> Iterator[str]:
         if not short:
             yield f"On {escape(name)}, every reader reaches its paper."
             continue
-        who = f"{escape(min(short))} falls" if len(short) == 1 else f"{len(short)} readers fall"
+        reader, *others = short
+        who = f"{len(short)} readers fall" if others else f"{escape(reader)} falls"
         ends = min(short.values()), max(short.values())
         points = " to ".join(dict.fromkeys(f"{gap:.1f}" for gap in ends))
         yield f"On {escape(name)}, {who} short, by {points} points."

@@ -58,9 +58,8 @@ def difference(test: Difference) -> str:
 
 
 def versus(table: Result, cell: Cell) -> str:
-    """A cell's difference from the table's reference row, or nothing if it has none."""
-    if not cell.versus:
-        return ""
+    """A cell's difference from the table's reference row."""
+    assert cell.versus
     reference = table.index[str(table.versus), cell.column]
     return difference(with_seed_noise(cell.versus, cell, reference))
 

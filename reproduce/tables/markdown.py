@@ -82,7 +82,8 @@ def _spread(table: Result) -> list[str]:
 
 def _differences(table: Result) -> list[str]:
     compared = {(c.row, c.column): layout.versus(table, c) for c in table.cells if c.versus}
-    columns = _deciding([name for name in table.columns if any(key[1] == name for key in compared)])
+    with_differences = {column for _, column in compared}
+    columns = _most_informative([name for name in table.columns if name in with_differences])
     rows = []
     for row, label in table.rows.items():
         differences = [compared.get((row, column), "") for column in columns]
@@ -95,7 +96,7 @@ def _differences(table: Result) -> list[str]:
     ]
 
 
-def _deciding(columns: list[str]) -> list[str]:
+def _most_informative(columns: list[str]) -> list[str]:
     """The sets that say most about a difference.
 
     A validation set has chosen the checkpoints, so it counts only if there is no other. A test set

@@ -116,8 +116,8 @@ def curves(labelled: Sequence[tuple[str, Record]], path: Path) -> bool:
             by_dataset[record.dataset].append((label, record))
     if not by_dataset:
         return False
-    labels = [len({label for label, _ in runs}) for runs in by_dataset.values()]
-    heights = [max(4, 0.8 + _LEGEND_LINE * count) for count in labels]
+    label_counts = [len({label for label, _ in runs}) for runs in by_dataset.values()]
+    heights = [max(4, 0.8 + _LEGEND_LINE * count) for count in label_counts]
     picture = Figure((11, sum(heights)), layout="constrained")
     rows = picture.subplots(len(heights), 2, squeeze=False, height_ratios=heights)
     for (dataset, runs), (loss, valid) in zip(by_dataset.items(), rows, strict=True):
@@ -134,11 +134,13 @@ def _draw_curves(runs: Sequence[tuple[str, Record]], loss: Axes, valid: Axes) ->
         if record.config.get("training", {}).get("holdout"):
             label += "\n(on held-out training questions)"
         shown = None if label in places else label
-        again, colour = divmod(places.setdefault(label, len(places)), len(_COLOURS))
-        line, curve = ".--" if again else ".-", record.curve or []
+        place = places.setdefault(label, len(places))
+        colour = _COLOURS[place % len(_COLOURS)]
+        line = ".-" if place < len(_COLOURS) else ".--"
+        curve = record.curve or []
         steps = [point.step for point in curve]
-        loss.plot(steps, [point.loss for point in curve], line, c=_COLOURS[colour])
-        valid.plot(steps, [point.valid for point in curve], line, c=_COLOURS[colour], label=shown)
+        loss.plot(steps, [point.loss for point in curve], line, c=colour)
+        valid.plot(steps, [point.valid for point in curve], line, c=colour, label=shown)
     lowest, highest = loss.dataLim.intervaly
     if highest > 20 * lowest > 0:  # one reader's loss would flatten all the others
         loss.set_yscale("log")

@@ -54,7 +54,7 @@ class ForProfile:
     rows: list[str] | None = None
     overrides: dict[str, list[str]] = field(default_factory=dict)  # by row, after its own
     notes: list[str] = field(default_factory=list)  # after the table's own
-    unpaired: bool = False  # if so, no row is tested against `versus`
+    without_versus: bool = False  # if so, no row is tested against `versus`
     skip: dict[str, str] = field(default_factory=dict)  # dataset to reason
     overrides_on: dict[str, list[str]] = field(default_factory=dict)  # by dataset, for every row
     # By row, then dataset.

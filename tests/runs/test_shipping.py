@@ -41,12 +41,15 @@ def test_a_chinese_reader_scores_what_its_record_has(name, row, real):
 @pytest.mark.slow
 def test_the_english_readers_score_what_their_records_have(real, tmp_path):
     need_package("en_core_web_lg")
-    file = tmp_path / "valid.txt"
+    valid, test = tmp_path / "valid.txt", tmp_path / "test.txt"
     with tarfile.open(real("CBTest*.tgz")) as archive:
-        file.write_bytes(archive.extractfile("CBTest/data/cbtest_NE_valid_2000ex.txt").read())
-    cell = cells(ROOT / "results/rebuilt/mcr2-table1.json")["mcr2", "cbt_ne_valid"]
-    holds_its_cell("mcr2-cbt-ne", cell, file)
-    holds_its_record("mcr2-cbt", load_run("mcr2-cbt").info.name, cell["set"], file)
+        valid.write_bytes(archive.extractfile("CBTest/data/cbtest_NE_valid_2000ex.txt").read())
+        test.write_bytes(archive.extractfile("CBTest/data/cbtest_NE_test_2500ex.txt").read())
+    table = cells(ROOT / "results/rebuilt/mcr2-table1.json")
+    on_valid = table["mcr2", "cbt_ne_valid"]
+    holds_its_cell("mcr2-cbt-ne", on_valid, valid)
+    holds_its_cell("mcr2-cbt-ne", table["mcr2", "cbt_ne_test"], test)
+    holds_its_record("mcr2-cbt", load_run("mcr2-cbt").info.name, on_valid["set"], valid)
 
 
 @pytest.mark.slow
