@@ -11,7 +11,7 @@ KERAS_BACKEND ?= tensorflow
 GPU_VENV ?= .venv-gpu-$(KERAS_BACKEND)
 GPU_EXTRA := $(if $(filter torch,$(KERAS_BACKEND)),pretrained,gpu)
 
-.PHONY: demo test test-all docs mutants test-gpu has-gpu
+.PHONY: demo test test-all docs renew mutants test-gpu has-gpu
 
 demo: $(VENV)/.demo
 	$(BIN)/python -m reproduce table5 profile=demo
@@ -30,6 +30,9 @@ docs: $(VENV)/.test
 	rm -rf build/api && mkdir -p build/api && cp -RL reproduce build/api
 	touch build/api/reproduce/datasets/__init__.py build/api/reproduce/models/__init__.py
 	$(BIN)/mkdocs build
+
+renew: $(VENV)/.test
+	$(BIN)/python -m tests.pinned.renew $(if $(RAISE),--raise)
 
 mutants: $(VENV)/.test
 	$(BIN)/python -m tests.mutants $(FAULTS)

@@ -15,7 +15,7 @@ from reproduce import load_run
 from reproduce.common.json_files import Json
 from reproduce.config.composer import Composer
 from reproduce.datasets.formats import jsonl
-from reproduce.runs.data import Data
+from reproduce.runs.planning.data import Data
 
 _ROOT = Path(__file__).parents[1]
 _PASSAGE = (

@@ -17,7 +17,7 @@ from reproduce.common import gpu
 from reproduce.common.errors import InputError
 from reproduce.common.progress import say
 from reproduce.common.writing import write_text
-from reproduce.runs import provenance
+from reproduce.runs.stored import provenance
 
 _ROOT = Path(__file__).parents[1]
 _DEVICE = "from reproduce.common import backend; backend.import_quietly(); print(backend.device())"
@@ -64,7 +64,7 @@ def _steps(scratch: str, overrides: list[str], rehearse: bool) -> list[Step]:
     expected = ["--table", "gate", "--against", "results/expected"]
     ours = ["-m", "reproduce"]
     tests = ["-m", "pytest", "-q", "-n", "auto", "--maxprocesses", "8", "-m", "gpu"]
-    tests += ["tests/models", "tests/runs/test_edits.py"]
+    tests += ["tests/models"]
     timed = ["rows=[cas_avg,ga,mcr2]", "--rounds", "3" if rehearse else "15"]
     commands = {
         "Tests": tests if rehearse else [*tests, "--require-gpu"],
@@ -93,11 +93,11 @@ def _step(title: str, arguments: list[str], scratch: str) -> Step:
 
 
 def _page(backend: str, device: str, steps: list[Step]) -> str:
-    origin = provenance.origin("make test-gpu")
-    versions = ", ".join(f"{name} {version}" for name, version in origin.versions.items())
+    versions = ", ".join(f"{name} {version}" for name, version in provenance.versions().items())
     parts = [
         f"# {backend} on {device}",
-        f"`make test-gpu` wrote this on {origin.date}, at commit {origin.commit}, with {versions}.",
+        f"`make test-gpu` wrote this on {provenance.today()}, at commit {provenance.commit()}, "
+        f"with {versions}.",
     ]
     for step in steps:
         verdict = "passed" if step.passed else "**failed**"

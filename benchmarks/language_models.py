@@ -15,7 +15,7 @@ from reproduce.common import backend
 from reproduce.common.json_files import Json
 from reproduce.config.composer import Composer
 from reproduce.datasets.question import Question
-from reproduce.runs.data import Data
+from reproduce.runs.planning.data import Data
 
 _CAUSAL, _MASKED = "distilbert/distilgpt2", "google-bert/bert-base-uncased"
 _QUESTIONS = 6

@@ -23,14 +23,14 @@ Floats = NDArray[Any]
 class Vocabulary:
     """The training words, most frequent first.
 
-    With a shortlist (`closed`), any other word becomes one of ten unknown symbols. Without
-    one it keeps a vector of its own: pretrained if there is one, else drawn from word and seed.
+    If it is `closed`, any other word becomes one of ten unknown symbols. If not, it keeps a
+    vector of its own: pretrained if there is one, else drawn from word and seed.
 
     Make one with `from_questions`.
 
     Args:
         words: Those that have a row in the embedding.
-        closed: Whether there is a shortlist.
+        closed: True for a reader with a shortlist and no pretrained vectors.
         lowercase: Whether case is folded.
         width: The size of a word's vector.
         seed: For the drawn vectors.

@@ -6,6 +6,7 @@ from typing import Any
 
 import keras
 
+from reproduce.common.backend import require_float32
 from reproduce.models.embedding import Embed
 from reproduce.models.inputs import Inputs, Tensor
 
@@ -31,6 +32,7 @@ def build_reader(
         >>> reader.output["scores"].shape
         (None, None)
     """
+    require_float32()
     inputs = Inputs()
     embed = Embed(inputs, **embedding)
     document, query = encoder(inputs, embed)

@@ -102,6 +102,16 @@ def training_step(
     return step
 
 
+def seed_step(seed: int, step: int) -> None:
+    """On PyTorch, dropout draws from the library's own generator, which no checkpoint holds. With
+    this, its draws depend on the seed and the step alone.
+    """
+    if keras.backend.backend() == "torch":
+        import torch
+
+        torch.manual_seed(int(np.random.SeedSequence([seed, step]).generate_state(1)[0]))
+
+
 def scoring_step(
     model: keras.Model, outputs: Collection[str], precision: str | None = None
 ) -> Callable[[Batch], Batch]:

@@ -15,7 +15,7 @@ if TYPE_CHECKING:
     from reproduce.datasets.question import Question
     from reproduce.datasets.vocabulary import Vocabulary
     from reproduce.readers.interface import TextReader
-    from reproduce.runs.folder import Prediction, Run, load_run
+    from reproduce.runs.stored.run import Prediction, Run, load_run
     from reproduce.runs.train import train
     from reproduce.tables.result import Cell
     from reproduce.tables.run import run_table
@@ -53,7 +53,7 @@ _HOMES = {
     "datasets.question": ("Question",),
     "datasets.vocabulary": ("Vocabulary",),
     "readers.interface": ("TextReader",),
-    "runs.folder": ("Prediction", "Run", "load_run"),
+    "runs.stored.run": ("Prediction", "Run", "load_run"),
     "runs.train": ("train",),
     "tables.result": ("Cell",),
     "tables.run": ("run_table",),

@@ -9,8 +9,7 @@ from hypothesis import HealthCheck, settings
 from reproduce.cli.main import main
 from reproduce.common import backend
 from reproduce.datasets import transfer
-from reproduce.runs import behaviour, costs
-from reproduce.training.kinds.neural import NeuralTrainer
+from reproduce.runs.planning import costs
 from tests import randomness
 from tests.helpers import Outcome, Server, folders, in_process
 
@@ -61,14 +60,6 @@ def _fresh_randomness():
 def _untimed_forecasts(monkeypatch):
     """A dry run would take real steps at the papers' sizes."""
     monkeypatch.setattr(costs, "WORTH_TIMING", float("inf"))
-
-
-@pytest.fixture(autouse=True)
-def _no_probes(request, monkeypatch):
-    """A probe adds seconds to each new run, and matters only once the source has been edited."""
-    if not request.node.get_closest_marker("probes"):
-        monkeypatch.setattr(NeuralTrainer, "probe", lambda *_: {})
-        monkeypatch.setattr(behaviour, "_measured", {})
 
 
 @pytest.fixture

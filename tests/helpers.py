@@ -21,8 +21,8 @@ from reproduce.common.errors import InputError
 from reproduce.config.composer import Composer
 from reproduce.datasets.formats import jsonl
 from reproduce.datasets.recipes import generated
-from reproduce.runs import launch
-from reproduce.runs.execute import execute
+from reproduce.runs.launching import launch
+from reproduce.runs.launching.execute import execute
 
 ROOT = Path(__file__).parents[1]
 COMMAND = [sys.executable, "-m", "reproduce"]

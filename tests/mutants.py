@@ -56,6 +56,9 @@ FAULTS = {
         "for one, at, rows in zip(answers, indices, mentions)], np.int32)}",
     ),
     "no-reset-gate": Fault("models/fast_gru/loops.py", "x_n[t] + r * h_n", "x_n[t] + h_n"),
+    "word-dropout-drops-nothing": Fault(
+        "datasets/batches.py", "np.float32) < word_dropout", "np.float32) < 0 * word_dropout"
+    ),
     "learning-rate-never-falls": Fault(
         "reproduce/training/schedule.py", "1 - done / self.round_steps", "1.0"
     ),
@@ -64,7 +67,15 @@ FAULTS = {
 NEAREST = [
     *("tests/datasets/test_batches.py", "tests/training/test_schedule.py"),
     *(f"tests/models/test_{name}.py" for name in ("equations", "optimizers", "recurrent")),
+    "tests/pinned",
 ]
+# Any edit fails the test of the released code, which would say nothing about this one.
+AS_IF_RELEASED = """
+import json
+from reproduce.runs.identity.our_code import COMPUTING, RELEASED, source_digests
+released = json.loads(RELEASED.read_bytes()) | {"files": source_digests(*COMPUTING)}
+RELEASED.write_text(json.dumps(released))
+"""
 GATE = ["profile=demo", "--config-dir", "tests/gate"]
 
 
@@ -92,6 +103,7 @@ def copy_with(fault, copy):
     shutil.rmtree(copy / "results/demo", ignore_errors=True)
     path = copy / fault.file
     path.write_text(path.read_text("utf-8").replace(fault.right, fault.wrong), "utf-8")
+    subprocess.run([sys.executable, "-c", AS_IF_RELEASED], cwd=copy, check=True)
 
 
 def failing_test(copy):

@@ -27,8 +27,6 @@ from tests.helpers import (
     write_questions,
 )
 
-pytestmark = pytest.mark.probes
-
 PAGES = [
     "README.md",
     "CONTRIBUTING.md",

@@ -16,7 +16,7 @@ from typing import Any
 
 import numpy as np
 
-from reproduce.common.digests import source_digest
+from reproduce.common.digests import source_digests
 from reproduce.datasets.text import tagging, treebank
 from reproduce.datasets.token_store import Ints
 
@@ -33,7 +33,7 @@ class Annotator:
             made_by = [
                 model,
                 tagging.versions(model),
-                source_digest("datasets/text/annotations.py"),
+                source_digests("datasets/text/annotations.py"),
             ]
             name = hashlib.sha256(json.dumps(made_by).encode()).hexdigest()
             (cache_dir / "tagged").mkdir(parents=True, exist_ok=True)

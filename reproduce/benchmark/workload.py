@@ -12,7 +12,7 @@ from reproduce.datasets.features import Batch, named
 from reproduce.datasets.options import QuestionSet
 from reproduce.datasets.vocabulary import Vocabulary
 from reproduce.readers import scoring
-from reproduce.runs.data import Data
+from reproduce.runs.planning.data import Data
 
 _TABLE_ROWS = 53_063  # CBT's vocabulary: an evaluation file alone has too few words
 

@@ -20,8 +20,8 @@ from reproduce.common.errors import InputError, unknown
 from reproduce.common.json_files import Json
 from reproduce.common.progress import say
 from reproduce.config.overrides import key_of
-from reproduce.runs import provenance
-from reproduce.runs.data import Data
+from reproduce.runs.planning.data import Data
+from reproduce.runs.stored import provenance
 
 _TASKS = ("train", "infer")
 _LONGER = 10

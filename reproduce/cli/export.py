@@ -6,7 +6,7 @@ from reproduce.cli.opening import import_modules
 from reproduce.common import writing
 from reproduce.common.errors import MissingData, unknown
 from reproduce.common.progress import say
-from reproduce.runs.folder import load_run
+from reproduce.runs.stored.run import load_run
 
 
 def reader(options: Namespace) -> int:
@@ -23,7 +23,7 @@ def data(options: Namespace) -> int:
     """A split whose data is missing is reported, and the others are written."""
     from reproduce.cli.overrides import composing
     from reproduce.export import splits
-    from reproduce.runs.data import Data
+    from reproduce.runs.planning.data import Data
 
     composer, overrides = composing(options)
     settings = composer.settings(overrides)

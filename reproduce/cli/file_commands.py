@@ -57,7 +57,7 @@ def explain(options: Namespace) -> int:
     if not printed and not options.force and writing.is_someone_elses(output, MARK):
         raise InputError(f"{output} exists, and is no page of ours. Use another -o, or --force.")
     ((run, store),) = opened(options, [options.run])
-    store = with_candidates(store, run.info, name_of(options.file))
+    store = with_candidates(store, run.reader, name_of(options.file))
     scorer = run.scorer(store, name_of(options.file), OUTPUTS)
     chosen, kind = np.arange(len(store)), "questions"
     if options.mistakes:
@@ -66,7 +66,7 @@ def explain(options: Namespace) -> int:
             raise InputError(f"--mistakes needs answers, and {name_of(options.file)} has none.")
         chosen, kind = np.flatnonzero((scorer.score().by_question < 1) & answered), "mistakes"
     shown = chosen[: options.limit]
-    title = f"{run.info.reader.name} on {Path(name_of(options.file)).name}"
+    title = f"{run.reader.limits.name} on {Path(name_of(options.file)).name}"
     html = page(scorer, shown, f"{title}: {len(shown):,} of {len(chosen):,} {kind}")
     if printed:
         print(html)

@@ -22,7 +22,7 @@ from reproduce.datasets.formats.values import split_candidates
 from reproduce.datasets.question import Question
 from reproduce.datasets.text.tokeniser import Tokeniser
 from reproduce.datasets.token_store import Store, in_memory
-from reproduce.runs.folder import Run, load_run
+from reproduce.runs.stored.run import Run, load_run
 
 
 def reading_of(options: Namespace, tokeniser: Tokeniser) -> Reading:

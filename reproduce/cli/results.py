@@ -11,15 +11,16 @@ from tabulate import tabulate
 from reproduce.common.cache import default_data_dir
 from reproduce.common.errors import InputError, unknown
 from reproduce.common.json_files import Json
+from reproduce.common.progress import say
 from reproduce.config.folders import CONF, config_folders, group, read_yaml
 from reproduce.datasets import download
-from reproduce.runs.folder import SHIPPED
-from reproduce.runs.listing import in_a_line, listing
+from reproduce.runs.stored.folder import SHIPPED
+from reproduce.runs.stored.listing import in_a_line, listing
 from reproduce.tables import check as judge
 from reproduce.tables.check import FAIL, UNJUDGED, Finding
-from reproduce.tables.committed import committed_folder, committed_table
+from reproduce.tables.committed import committed_folder, committed_profiles, committed_table
 from reproduce.tables.spec import load_table
-from reproduce.tables.table_files import read_table, table_paths
+from reproduce.tables.table_files import latest_path, read_table, table_paths
 
 # The last is taken so that one set of overrides serves every command.
 _KEYS = ("profile", "results_dir", "data_dir", "overwrite", "runs_dir", "offline")
@@ -39,7 +40,8 @@ class _Places:
         self.results = Path(given.get("results_dir", "results")).expanduser()
         # The profile that was named, or else each that has a table.
         self.profiles = [found for found in sorted(self.results.glob("*/")) if table_paths(found)]
-        if "profile" in given:
+        self.names_a_profile = "profile" in given
+        if self.names_a_profile:
             profiles = group("profile", self.conf)
             if given["profile"] not in profiles:
                 raise unknown("profile", given["profile"], profiles)
@@ -68,7 +70,7 @@ def list_all(options: Namespace) -> int:
     print(tabulate(tables, "keys"), end="\n\n")
     if runs:
         print("Your runs, newest first:")
-        print(tabulate(map(in_a_line, runs), "keys", floatfmt=".2f"), end="\n\n")
+        print(tabulate(map(in_a_line, runs), "keys", disable_numparse=True), end="\n\n")
     for name in _GROUPS:
         print(f"{name}: {', '.join(group(name, places.conf))}")
     print(f"trained readers: {', '.join(sorted(path.name for path in SHIPPED.glob('*/')))}")
@@ -112,11 +114,15 @@ def check(options: Namespace) -> int:
     if against and not any(table_paths(against / folder.name) for folder in places.profiles):
         raise InputError(f"--against {against}: it holds no table of the profiles checked.")
     found: list[Json] = []
-    for folder in places.profiles:
+    folders = list(places.profiles)
+    if not against and not places.names_a_profile:
+        folders += [places.results / name for name in committed_profiles(places.results)]
+    for folder in dict.fromkeys(folders):
         written = [path.stem for path in table_paths(folder)]
         required = [name for name, path in places.tables.items() if _requires(path, folder.name)]
         with committed_folder(folder.name, against) as committed:
-            for name in dict.fromkeys(options.table or [*written, *required]):
+            before = [path.stem for path in table_paths(committed)]
+            for name in dict.fromkeys(options.table or [*written, *required, *before]):
                 for finding in _findings(folder / f"{name}.json", committed, places):
                     found.append({"profile": folder.name, "table": name, **asdict(finding)})
     if all(finding["verdict"] == UNJUDGED for finding in found):
@@ -144,13 +150,21 @@ def _requires(table: Path, profile: str) -> bool:
 
 
 def _findings(path: Path, against: Path, places: _Places) -> list[Finding]:
+    """Of the table's latest outcome. If `path` keeps an earlier one, that must be sound too."""
     if not path.exists():
-        return [Finding(FAIL, "required, but missing")]
+        was = "committed" if (against / path.name).exists() else "required"
+        return [Finding(FAIL, f"{was}, but missing")]
     spec = load_table(path.stem, places.conf) if path.stem in places.tables else None
+    judged = path
+    found: list[Finding] = []
     try:
-        committed = committed_table(path, against)
-        return list(judge.findings(read_table(path), path.parent, spec, committed))
+        if latest_path(path).exists():
+            judged = latest_path(path)
+            say(f"Judging {judged}, which the last {path.stem} gave. Delete it to judge {path}.")
+            found += judge.integrity(read_table(path), path.parent, spec)
+        committed = committed_table(judged, against)
+        return [*found, *judge.findings(read_table(judged), path.parent, spec, committed)]
     except InputError as error:
         return [Finding(FAIL, str(error))]
     except (AssertionError, KeyError, TypeError, ValueError) as error:
-        return [Finding(FAIL, f"{path} is damaged ({error!r})")]
+        return [Finding(FAIL, f"{judged} is damaged ({error!r})")]

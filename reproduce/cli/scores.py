@@ -15,9 +15,9 @@ from reproduce.datasets.stretches import stretches
 from reproduce.datasets.token_store import Ints, Store
 from reproduce.datasets.vocabulary import Floats
 from reproduce.readers import unanswerable
-from reproduce.runs.folder import Run
-from reproduce.runs.slices import SLICES
+from reproduce.runs.stored.run import Run
 from reproduce.tables import bootstrap
+from reproduce.tables.slices import SLICES
 
 _LEAST_GROUPS = 10  # resampling fewer passages says nothing
 

@@ -8,19 +8,19 @@ from tabulate import tabulate
 from reproduce.common.json_files import Json
 from reproduce.common.progress import say
 from reproduce.common.writing import write_text
-from reproduce.runs import summary
-from reproduce.runs.job import Job
+from reproduce.runs.launching import sweep_summary
+from reproduce.runs.planning.job import Job
 from reproduce.tables.render import as_csv
 
 
 def print_runs(jobs: Sequence[Job], failures: Mapping[str, str]) -> None:
-    print(tabulate(summary.by_run(jobs, failures), headers="keys", floatfmt=".2f"))
+    print(tabulate(sweep_summary.by_run(jobs, failures), headers="keys", floatfmt=".2f"))
 
 
 def print_settings(jobs: Sequence[Job], failures: Mapping[str, str]) -> None:
     from reproduce.tables.plots import curves
 
-    rows = summary.by_setting(jobs, failures)
+    rows = sweep_summary.by_setting(jobs, failures)
     print("\nMean ± standard deviation over seeds:")
     print(tabulate(map(_shown, rows), headers="keys", disable_numparse=True))
 
@@ -29,7 +29,7 @@ def print_settings(jobs: Sequence[Job], failures: Mapping[str, str]) -> None:
     table, picture = runs_dir / "summaries" / f"{name}.csv", runs_dir / "curves" / f"{name}.png"
     write_text(table, as_csv(list(dict.fromkeys(key for row in rows for key in row)), rows))
     say(f"Summary: {table}")
-    records = [(job.label, summary.record_of(job)) for job in jobs]
+    records = [(job.label, sweep_summary.record_of(job)) for job in jobs]
     if curves([(label, record) for label, record in records if record], picture):
         say(f"Learning curves: {picture}")
 

@@ -10,12 +10,13 @@ from reproduce.common.json_files import Json
 from reproduce.config.overrides import written
 from reproduce.config.sweeps import sweep_of
 from reproduce.datasets.formats.columns import mapped
-from reproduce.runs import forecast, plan
-from reproduce.runs.data import Data
-from reproduce.runs.further import like_its_start
-from reproduce.runs.launch import launch
-from reproduce.runs.search import search
-from reproduce.runs.train import own_files, planned
+from reproduce.runs.launching import sweep_summary
+from reproduce.runs.launching.launch import launch
+from reproduce.runs.launching.search import search
+from reproduce.runs.planning import forecast, plan
+from reproduce.runs.planning.data import Data
+from reproduce.runs.planning.init_from import like_its_start
+from reproduce.runs.planning.points import own_files, planned
 
 
 def run(options: Namespace) -> int:
@@ -29,10 +30,12 @@ def run(options: Namespace) -> int:
     else:
         points, data = [complete(point) for point in sweep.points], Data()
         jobs, awaited = planned(composer, points, data)
+        runs = plan.distinct(jobs)
         if awaited or jobs[0].settings.dry_run:
-            print(forecast.listing(jobs, plan.pending(jobs, need_weights=True), awaited))
+            print(forecast.listing(runs, plan.pending(runs, need_weights=True), awaited))
             return 0
-        failures = launch(plan.ready(jobs, data, need_weights=True), composer, points[0])
+        failures = launch(plan.ready(runs, data, need_weights=True), composer, points[0])
+    jobs = sweep_summary.without_repeats(jobs)
     sweep_report.print_runs(jobs, failures)
     if len(jobs) > 1:
         sweep_report.print_settings(jobs, failures)

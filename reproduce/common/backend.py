@@ -70,6 +70,7 @@ def import_quietly(backend: str | None = None) -> str:
     TensorFlow writes notices straight to descriptor 2 while it loads, whatever its log level.
     """
     if "keras" in sys.modules and not backend:
+        require_float32()
         return str(sys.modules["keras"].backend.backend())
     _configure_tensorflow()
     name = os.environ["KERAS_BACKEND"] = backend or os.environ.get("KERAS_BACKEND", "tensorflow")
@@ -93,7 +94,25 @@ def import_quietly(backend: str | None = None) -> str:
     finally:
         os.dup2(saved, 2)
         os.close(saved)
+    require_float32()
     return name
+
+
+def require_float32() -> None:
+    """The readers choose their own precision, product by product, and keep all else in float32."""
+    import keras
+
+    instead = "For quicker products, use training.precision, or --precision in scoring."
+    if keras.config.floatx() != "float32":
+        raise InputError(
+            f"Keras's floatx is {keras.config.floatx()}, and the readers need float32. Change it "
+            f"in keras.json, or with keras.config.set_floatx. {instead}"
+        )
+    if keras.config.dtype_policy().name != "float32":
+        raise InputError(
+            f"Keras's global dtype policy is {keras.config.dtype_policy().name}, and the readers "
+            f"need float32. Change it with keras.config.set_dtype_policy. {instead}"
+        )
 
 
 def take_process(threads: int | None = None) -> None:

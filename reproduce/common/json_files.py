@@ -1,6 +1,7 @@
 """The JSON files that outlive a command, as dataclasses. Each says its format and version."""
 
 import json
+from collections.abc import Callable
 from dataclasses import fields, is_dataclass
 from pathlib import Path
 from typing import Any, TypeVar
@@ -11,7 +12,7 @@ from reproduce.common.errors import InputError
 from reproduce.common.writing import write_text
 
 # A released version must stay readable, and keeps a sample in tests/stored.
-VERSIONS = {"run": 3, "record": 3, "start": 1, "set": 2, "table": 2, "build": 1}
+VERSIONS = {"run": 4, "record": 4, "start": 2, "set": 2, "table": 2, "build": 1}
 Json = dict[str, Any]
 T = TypeVar("T")
 
@@ -37,11 +38,9 @@ def write(path: Path, kind: str, content: object) -> None:
     write_text(path, json.dumps(stamped, ensure_ascii=False, indent=1) + "\n")
 
 
-def read(path: Path, kind: str, shape: type[T]) -> T:
-    return parse(path.read_bytes(), path, kind, shape)
-
-
-def parse(text: bytes, path: Path, kind: str, shape: type[T]) -> T:
+def read(path: Path, kind: str, shape: type[T], upgrade: Callable[[Json], Json] = dict) -> T:
+    """`upgrade` turns the content of an earlier version into today's."""
+    text = path.read_bytes()
     try:
         content: Json = json.loads(text)
         found, version = content.pop("format"), int(content.pop("version"))
@@ -54,6 +53,6 @@ def parse(text: bytes, path: Path, kind: str, shape: type[T]) -> T:
             f"{path} has format version {version}. Upgrade cloze-reproduce to read it."
         )
     try:
-        return msgspec.convert(content, shape)
+        return msgspec.convert(upgrade(content) if version < VERSIONS[kind] else content, shape)
     except msgspec.ValidationError as error:
         raise InputError(f"{path} is damaged: {error}.") from None

@@ -75,6 +75,10 @@ class Composer:
             _refuse_unused_hydra_keys(config)
         return config
 
+    def profile(self, overrides: Sequence[str]) -> str:
+        """The one that the overrides choose, directly or through an experiment."""
+        return str(self._remembered(overrides).hydra.runtime.choices.profile)
+
     def interpolated_keys(self, overrides: Sequence[str]) -> set[str]:
         """The keys that other settings take their value from, as `${key}`."""
         unresolved = OmegaConf.to_container(self._remembered(overrides))

@@ -1,7 +1,7 @@
 """Every setting, with its type and default. `conf/` and overrides are checked against this.
 
 A default here is what a run gets when no file gives the setting. A setting that may be None
-defaults to it, so that runs stored before it existed are still found (see runs/implied.yaml).
+defaults to it, so that runs stored before it existed are still found (see identity/implied.yaml).
 """
 
 from dataclasses import dataclass, field
@@ -96,7 +96,7 @@ class Dataset:
     language: Annotated[str, one_of("zh", "en")] | None = None  # None tells from the words
     segmenter: str | None = None  # for typed Chinese; None takes that of `build`, or spaCy's
     lowercase: bool = False
-    shortlist: Count | None = None  # None keeps a vector for every word
+    shortlist: Count | None = None  # words that get an embedding row; None gives all one
     candidates: bool = False  # whether generated stand-ins have them
     generated: bool = False
     cas: Sizes = field(default_factory=Sizes)

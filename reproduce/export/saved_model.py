@@ -10,7 +10,7 @@ from reproduce.common.errors import InputError
 from reproduce.datasets import features
 from reproduce.datasets.features import rows
 from reproduce.datasets.features.core import CORE
-from reproduce.runs.folder import Run
+from reproduce.runs.stored.run import Run
 
 _IN_THE_EXAMPLE = {*CORE, "in_query", "characters"}
 
@@ -41,7 +41,7 @@ def _page(run: Run) -> str:
         has_example=run.model.input.keys() <= _IN_THE_EXAMPLE,
         rows=rows,
         lowercase=config["dataset"]["lowercase"],
-        has_shortlist="shortlist" in config["dataset"],
+        has_shortlist=info.unknown_symbols,
         size=embedding["size"],
         rescale=embedding.get("rescale"),
         fold_case=embedding.get("fold_case"),

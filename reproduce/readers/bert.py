@@ -30,12 +30,12 @@ class BertReader(NeuralReader):
     @cached_property
     def helper(self) -> BertInputs:
         used, digest = self.config["model"]["encoder"]["preset"], self.info.data.get("preset")
-        if not self.pretrained_at and not _PUBLISHED.fullmatch(used):
+        if not self.saved.pretrained_at and not _PUBLISHED.fullmatch(used):
             raise InputError(f"This run uses the BERT in {used}. Name that folder with --vectors.")
-        preset = self.pretrained_at or used
+        preset = self.saved.pretrained_at or used
         if digest and digests.folder_digest(Path(preset)) != digest:
             raise InputError(f"{preset} holds another BERT than this run's, which was in {used}.")
-        return BertInputs(preset, digest, self.cache)
+        return BertInputs(preset, digest, self.saved.cache)
 
 
 def lacking_extra() -> list[MissingData]:

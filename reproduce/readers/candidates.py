@@ -8,20 +8,20 @@ from reproduce.datasets.question import BLANK, Question
 from reproduce.datasets.recipes.word_kinds import ENTITY, NOUN, word_kinds
 from reproduce.datasets.text import tagging, treebank
 from reproduce.datasets.token_store import Store, in_memory
-from reproduce.readers.info import RunInfo
+from reproduce.readers.interface import Reader
 from reproduce.readers.limits import MOST_CANDIDATES, check_lengths
 
 _TAGGERS = ("en_core_web_md", "en_core_web_lg")  # a saved run can name no other code to load
 
 
-def with_candidates(store: Store, info: RunInfo, where: str) -> Store:
+def with_candidates(store: Store, reader: Reader, where: str) -> Store:
     """For a reader that needs candidates. The spaCy model that has its vectors finds them."""
-    tagger = info.vectors.spacy if info.vectors else None
+    tagger = reader.spacy_model
     lacking = int((store.rows["candidates"] == 0).sum())
-    if not (lacking and info.reader.needs_candidates and tagger in _TAGGERS):
+    if not (lacking and reader.limits.needs_candidates and tagger in _TAGGERS):
         return store
-    check_lengths(store, info.reader, where)
-    most = info.reader.max_candidates or MOST_CANDIDATES
+    check_lengths(store, reader.limits, where)
+    most = reader.limits.max_candidates or MOST_CANDIDATES
     questions = [
         replace(one, id=name, candidates=one.candidates or _names_and_nouns(one, str(tagger), most))
         for name, one in zip(store.ids, store.questions(), strict=True)

@@ -7,23 +7,20 @@ import numpy as np
 from reproduce.datasets.options import Example, QuestionSet
 from reproduce.datasets.token_store import Ints
 from reproduce.datasets.vocabulary import Floats
-from reproduce.readers.interface import Outputs, Reader
+from reproduce.readers.interface import Outputs, SavedReader
 
 _FAR = 5
 
 
-class CountingReader(Reader):
+class CountingReader(SavedReader):
     shares_ties = True  # they tie often
 
     def outputs(self, questions: QuestionSet, chosen: Ints, names: Collection[str]) -> Outputs:
-        return counted(self.config["model"]["baseline"], questions, chosen)
-
-
-def counted(baseline: str, questions: QuestionSet, chosen: Ints) -> Outputs:
-    for index in chosen.tolist():
-        example = questions[index]
-        weights = BASELINES[baseline](questions, example, questions.options(example))
-        yield index, {"scores": np.log(weights + 1e-30)}
+        weigh = BASELINES[self.config["model"]["baseline"]]
+        for index in chosen.tolist():
+            example = questions[index]
+            weights = weigh(questions, example, questions.options(example))
+            yield index, {"scores": np.log(weights + 1e-30)}
 
 
 def _random(questions: QuestionSet, example: Example, options: Ints) -> Floats:

@@ -26,17 +26,18 @@ _OUR_OWN = ("correct", "score", "tied")  # that `predict` writes
 
 
 class ImportedReader(Reader):
-    """Its `folder` is the file."""
-
     points = False
     shares_ties = True
-    _chosen: tuple[str, list[list[str]]] | None = None  # for the questions of that digest
+
+    def __init__(self, path: Path, reading: Reading) -> None:
+        super().__init__(path.name)
+        self._path, self._reading = path, reading
+        self._chosen: tuple[str, list[list[str]]] | None = None  # for the questions of that digest
 
     def outputs(self, questions: QuestionSet, chosen: Ints, names: Collection[str]) -> Outputs:
         key = repr((questions.store.digest, questions.store.ids))
         if not self._chosen or self._chosen[0] != key:
-            reading = Reading(**self.config["model"]["options"])
-            self._chosen = key, _Predictions(self.folder, reading, questions).chosen()
+            self._chosen = key, _Predictions(self._path, self._reading, questions).chosen()
         for index in chosen.tolist():
             answers, options = self._chosen[1][index], questions.spellings(index)
             scores = np.where([option in answers for option in options], 0.0, -np.inf)

@@ -7,40 +7,32 @@ from reproduce.common.json_files import Json
 
 ABOUT = "run.json"
 HUB = "hf://"  # before the name of a model on the Hugging Face Hub
-Figures = dict[str, list[float]]  # what a probe measured, by kind
 
 
 @dataclass(kw_only=True)
 class Identity:
     """All that decides a run's weights. Test sets, paths and launchers are not part of it."""
 
-    method: int
+    method: int  # of the released code, for this reader
+    code: dict[str, str]  # a digest of each file of the user's, and of each edited one of ours
     config: Json
     data: dict[str, str]  # a digest of each input
     seed: int | None
 
 
-@dataclass
-class Fingerprint:
-    """How the code that made a run behaved."""
-
-    source: str  # a digest of that code
-    figures: Figures
-    tolerance: float  # relative, for the rounding of the device that worked them out
-
-
 @dataclass(kw_only=True)
 class Named(Identity):
-    """A run is named once. Before format 3, only its folder or its record's file had the name."""
+    """A run is named once."""
 
-    name: str | None = None
-    checksum: str | None = None  # of the name and the identity, to show an edit by hand
-    fingerprint: Fingerprint | None = None
+    name: str
+    checksum: str  # of the name and the identity, to show an edit by hand
 
 
 @dataclass
 class Origin:
     command: str
+    profile: str  # as `profile=` names it
+    overrides: list[str]  # those of the command
     commit: str | None
     versions: dict[str, str]
     date: str
@@ -77,6 +69,7 @@ class Trained:
     device: str | None = None
     precision: str | None = None
     vector_scale: float | None = None
+    unknown_symbols: bool | None = None  # they stand for the words that have no row
     weights: str | None = None  # their digest
     training: Effort | None = None
     curve: list[Point] | None = None

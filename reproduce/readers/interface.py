@@ -2,8 +2,8 @@
 
 import sys
 from abc import ABC, abstractmethod
-from collections.abc import Collection, Iterator, Sequence
-from dataclasses import replace
+from collections.abc import Callable, Collection, Iterator, Sequence
+from dataclasses import dataclass, replace
 from importlib import import_module
 from pathlib import Path
 from typing import Any, ClassVar
@@ -14,9 +14,9 @@ from reproduce.common.errors import InputError
 from reproduce.common.json_files import Json
 from reproduce.datasets.features import Batch
 from reproduce.datasets.options import QuestionSet
-from reproduce.datasets.question import Question
+from reproduce.datasets.question import MOST_CHARACTERS, Question
 from reproduce.datasets.token_store import Ints
-from reproduce.readers.info import RunInfo
+from reproduce.readers.info import Limits, RunInfo
 
 Outputs = Iterator[tuple[int, Batch]]  # a question's index, and its arrays by name
 
@@ -24,7 +24,6 @@ Outputs = Iterator[tuple[int, Batch]]  # a question's index, and its arrays by n
 _OUR_READERS = {
     "bert": "BertReader",
     "counting": "CountingReader",
-    "imported": "ImportedReader",
     "neural": "NeuralReader",
     "pretrained": "PretrainedReader",
     "tagged": "TaggedReader",
@@ -32,25 +31,12 @@ _OUR_READERS = {
 
 
 class Reader(ABC):
-    """Answers questions from a finished run's folder."""
-
     shares_ties: ClassVar[bool] = False  # if not, the first best option in code-point order wins
     points: ClassVar[bool] = True  # into the document, so an answer that is not there earns nothing
+    lowercase = False  # whether it reads the questions in lower case
 
-    def __init__(
-        self,
-        folder: Path,
-        info: RunInfo,
-        pretrained: str | None,
-        cache: Path | None,
-        precision: str | None = None,
-    ) -> None:
-        self.folder = folder
-        self.info = info
-        self.config = info.config
-        self.pretrained_at = pretrained  # where the user says that its vectors or model are now
-        self.cache = cache
-        self.precision = precision  # that the user asks for in scoring, if any
+    def __init__(self, name: str) -> None:
+        self.limits = Limits(name, False, MOST_CHARACTERS, None)
 
     @abstractmethod
     def outputs(self, questions: QuestionSet, chosen: Ints, names: Collection[str]) -> Outputs:
@@ -72,11 +58,38 @@ class Reader(ABC):
         return None
 
     @property
+    def spacy_model(self) -> str | None:
+        """The one that has its word vectors, if any."""
+        return None
+
+    @property
     def model(self) -> Any:
-        raise InputError(f"{self.folder} is a {self.info.model} run, and has no Keras model.")
+        raise InputError(f"{self.limits.name} has no Keras model.")
 
 
-class TextReader(Reader):
+@dataclass(frozen=True)
+class Saved:
+    """A finished run's files, and how they are to be opened."""
+
+    folder: Path
+    info: RunInfo
+    pretrained_at: str | None  # where the user says that its vectors or model are now
+    cache: Path | None
+    precision: str | None  # that the user asks for in scoring, if any
+    upgrade_layer: Callable[[Json], None]  # brings a saved layer's config up to date
+
+
+class SavedReader(Reader):
+    """Answers questions from a finished run's folder."""
+
+    def __init__(self, saved: Saved) -> None:
+        self.saved = saved
+        self.folder, self.info, self.config = saved.folder, saved.info, saved.info.config
+        self.limits = saved.info.reader
+        self.lowercase = self.config["dataset"]["lowercase"]
+
+
+class TextReader(SavedReader):
     """A reader that takes one question at a time, as text. Its settings are `self.options`.
 
     Write `score`, and name the class as `model.kind`. The project makes the instance.
@@ -115,7 +128,7 @@ def without_its_answer(questions: QuestionSet, index: int) -> tuple[Question, li
     return replace(question, answer=None, other_answers=(), candidates=candidates), options
 
 
-def reader_class(kind: str) -> type[Reader]:
+def reader_class(kind: str) -> type[SavedReader]:
     """The class for a `model.kind`: one of ours, or a user's `module.Class`.
 
     A user's module must be imported already, so that a saved run can choose no code to load.
@@ -125,7 +138,7 @@ def reader_class(kind: str) -> type[Reader]:
         found = getattr(import_module(f"{__package__}.{kind}"), _OUR_READERS[kind])
     else:
         found = getattr(sys.modules.get(module), name, None)
-    if not (isinstance(found, type) and issubclass(found, Reader)):
+    if not (isinstance(found, type) and issubclass(found, SavedReader)):
         raise InputError(
             f"No Reader is called '{kind}'. If it is your own, pass --import {module or 'MODULE'}."
         )

@@ -2,8 +2,9 @@
 
 import json
 import pkgutil
+import tempfile
 import zipfile
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from importlib import import_module
 from pathlib import Path
 from typing import Any
@@ -20,6 +21,7 @@ from reproduce.models import baselines
 for _module in pkgutil.iter_modules(baselines.__path__):
     import_module(f"{baselines.__name__}.{_module.name}")
 
+_CONFIG = "config.json"
 # The parts of Keras that only compute. Its layers that wrap foreign code are left out.
 _MODULES = ("keras.layers", "keras.initializers", "keras.regularizers", "keras.constraints")
 _WRAPPERS = ("Lambda", "TFSMLayer", "TorchModuleWrapper", "JaxLayer", "FlaxLayer")
@@ -31,16 +33,32 @@ _STRUCTURE = {
 }
 
 
-def load_model(path: Path) -> keras.Model:
+def load_model(path: Path, upgrade_layer: Callable[[Json], None] = lambda _: None) -> keras.Model:
     try:
-        with zipfile.ZipFile(path) as archive:
-            for entry in _objects(json.loads(archive.read("config.json"))):
+        with zipfile.ZipFile(path) as archive, tempfile.TemporaryDirectory() as scratch:
+            saved = archive.read(_CONFIG)
+            config = json.loads(saved)
+            for entry in _objects(config):
                 _admit(entry, path)
-        return keras.saving.load_model(path, compile=False, safe_mode=True)
+                upgrade_layer(entry)
+            if config == json.loads(saved):
+                return keras.saving.load_model(path, compile=False, safe_mode=True)
+            archive.extractall(scratch)
+            Path(scratch, _CONFIG).write_text(json.dumps(config))
+            return keras.saving.load_model(scratch, compile=False, safe_mode=True)
     except InputError:
         raise
     except Exception as error:  # zip, JSON, HDF5 and Keras each have their own errors
-        raise InputError(f"{path} is missing or damaged ({str(error)[:200]}).") from error
+        raise InputError(
+            f"{path} cannot be opened, and may be damaged ({_cause(error)})."
+        ) from error
+
+
+def _cause(error: BaseException) -> str:
+    """Keras wraps an error in others, whose messages start with a whole model's config."""
+    while inner := error.__cause__ or error.__context__:
+        error = inner
+    return f"{type(error).__name__}: {' '.join(str(error).split())[:300]}"
 
 
 def _objects(node: Any) -> Iterator[Json]:

@@ -19,13 +19,13 @@ from reproduce.datasets.token_store import Ints
 from reproduce.datasets.vectors import read_vectors, vectors_digest
 from reproduce.datasets.vocabulary import Floats, Vocabulary
 from reproduce.readers.info import VectorsUsed
-from reproduce.readers.interface import Outputs, Reader
+from reproduce.readers.interface import Outputs, SavedReader
 from reproduce.readers.scoring import BATCH, in_batches
 
 WORDS, MODEL = "vocabulary.json", "model.keras"
 
 
-class NeuralReader(Reader):
+class NeuralReader(SavedReader):
     scoring_batch: ClassVar[int] = BATCH
 
     @cached_property
@@ -33,7 +33,7 @@ class NeuralReader(Reader):
         backend.import_quietly()
         from reproduce.readers.keras_file import load_model
 
-        return load_model(self.folder / MODEL)
+        return load_model(self.folder / MODEL, self.saved.upgrade_layer)
 
     @cached_property
     def vocabulary(self) -> Vocabulary:
@@ -45,7 +45,8 @@ class NeuralReader(Reader):
             raise InputError(f"{self.folder / WORDS} is damaged, or is another run's.")
         dataset, width = self.config["dataset"], self.config["model"]["embedding"]["size"]
         seed, scale = self.info.seed or 0, self.info.vector_scale
-        return Vocabulary(words, "shortlist" in dataset, dataset["lowercase"], width, seed, scale)
+        closed = bool(self.info.unknown_symbols)
+        return Vocabulary(words, closed, dataset["lowercase"], width, seed, scale)
 
     @property
     def language(self) -> str | None:
@@ -55,6 +56,10 @@ class NeuralReader(Reader):
     @property
     def known_words(self) -> Collection[str] | None:
         return self.vocabulary.rows if self.vocabulary.words else None
+
+    @property
+    def spacy_model(self) -> str | None:
+        return self.info.vectors.spacy if self.info.vectors else None
 
     @property
     def helper(self) -> Any:
@@ -72,7 +77,8 @@ class NeuralReader(Reader):
         batcher, key = self.batcher(questions), tuple(names)
         if key not in self._askers:
             size = self.info.reader.scoring_batch or self.scoring_batch
-            precision = backend.use_precision(self.precision) if self.precision else None
+            wanted = self.saved.precision
+            precision = backend.use_precision(wanted) if wanted else None
             self._askers[key] = asker(self.model, names, size, precision)
         return self._askers[key](batcher, chosen)
 
@@ -94,7 +100,7 @@ class NeuralReader(Reader):
     def _read_vectors(self, new: set[str], used: VectorsUsed) -> dict[str, Floats]:
         """From the file that training used."""
         try:
-            path = Path(self.pretrained_at or used.path or installed(str(used.spacy)))
+            path = Path(self.saved.pretrained_at or used.path or installed(str(used.spacy)))
             if vectors_digest(path) != used.digest:
                 raise MissingData(f"{path} holds other vectors")
         except MissingData as error:

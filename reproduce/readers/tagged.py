@@ -12,7 +12,9 @@ _PUBLISHED = ("en_core_web_sm", "en_core_web_md", "en_core_web_lg")  # a saved r
 class TaggedReader(NeuralReader):
     @cached_property
     def helper(self) -> Annotator:
-        return Annotator(published_tagger(self.config["model"]["options"]["tagger"]), self.cache)
+        return Annotator(
+            published_tagger(self.config["model"]["options"]["tagger"]), self.saved.cache
+        )
 
 
 def published_tagger(tagger: object) -> str:

@@ -1,1 +1,1 @@
-"""One run: its identity, training, scoring, folder and record."""
+"""Runs: what makes two the same, what is stored of one, and how they are planned and launched."""

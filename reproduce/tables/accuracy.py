@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from dataclasses import replace
 
-from reproduce.runs.job import Job
+from reproduce.runs.planning.job import Job
 from reproduce.tables import cells
 from reproduce.tables.experiment import Experiment
 from reproduce.tables.planning import Plan, Planned
@@ -16,7 +16,10 @@ def result(experiment: Experiment, planned: Plan, failures: Mapping[str, str]) -
         for column in experiment.columns:
             cell = experiment.blank_cell(row, column)
             if (row, column) in planned:
-                found.append(_outcome(experiment, cell, planned[row, column], failures))
+                cell = _outcome(experiment, cell, planned[row, column], failures)
+                if cell.status == "missing" and not planned[row, column].wanted:
+                    cell.asked_for = False
+                found.append(cell)
             elif cell.paper is not None:
                 found.append(replace(cell, status="quoted"))
     return cells.derived(experiment.records, experiment.result(found))
@@ -42,7 +45,7 @@ def _outcome(
 def _measured(experiment: Experiment, cell: Cell, jobs: list[Job]) -> Cell:
     """It says what ran. `cells.derived` adds the figures."""
     first, row = jobs[0], experiment.source_of(cell.row)
-    ((split, scored),) = first.scored.items()
+    (scored,) = first.scored
     dataset = str(experiment.table.columns[cell.column].dataset)
     # Which questions chose the checkpoint matters only where the scored ones are the paper's.
     inputs = [one for name, one in first.inputs.items() if name == "train" or not scored.differs]
@@ -54,7 +57,7 @@ def _measured(experiment: Experiment, cell: Cell, jobs: list[Job]) -> Cell:
     ]
     distinct = [text for text in dict.fromkeys(differences) if text]
     ran = [first.trainer.describe(experiment.records.read(first.id))]
-    if first.settings.dataset.splits[split].sample == scored.questions:
+    if first.settings.dataset.splits[scored.split].sample == scored.questions:
         ran.append(f"on a sample of {scored.questions:,} questions")
     if cut := experiment.records.read(first.id).sets[scored.digest].cut:
         ran.append(f"{cut:,} questions cut to fit its context")

@@ -1,7 +1,7 @@
 """How much training stands behind a cell. Only cells with one budget are set against each other."""
 
 from reproduce.readers.info import Record
-from reproduce.runs.records import Records
+from reproduce.runs.stored.records import Records
 from reproduce.tables.result import Cell
 
 _SETTINGS = ("batch_size", "epochs", "max_steps", "restarts", "patience", "questions", "holdout")

@@ -7,7 +7,7 @@ import numpy as np
 
 from reproduce.common.progress import say
 from reproduce.common.writing import write_text
-from reproduce.runs.execute import opened, own_record
+from reproduce.runs.launching.execute import opened
 from reproduce.tables import cells
 from reproduce.tables.experiment import Experiment
 from reproduce.tables.planning import Plan
@@ -23,7 +23,7 @@ def with_example(experiment: Experiment, planned: Plan, table: Result) -> Result
         return table
     first, second = (cell for cell in table.cells if cell.runs)
     job = planned[first.row, first.column].jobs[0]
-    own, records = own_record(job), experiment.records
+    own, records = job.own_record(), experiment.records
     if not own or own.weights != records.read(job.id).weights:
         command = f"{job.command} force=true"
         note = f"The example needs the weights of run {job.id}. To make them, run: {command}"
@@ -33,7 +33,7 @@ def with_example(experiment: Experiment, planned: Plan, table: Result) -> Result
     ours, theirs = (cells.scores(records, cell)[0] > 0 for cell in (first, second))
     rival = cells.evaluations(records, second)[0]
     index = int(np.argmax(np.where(ours & ~theirs, rival.probabilities[:, 0], -1)))
-    (scored,) = job.scored.values()
+    (scored,) = job.scored
     scorer = opened(job).scorer(scored.open(), "the case study", OUTPUTS)
     ((_, outputs, outcome),) = scorer.outputs(np.array([index]))
     count = len(outcome.probabilities)

@@ -7,7 +7,7 @@ import numpy as np
 
 from reproduce.datasets.token_store import Ints
 from reproduce.datasets.vocabulary import Floats
-from reproduce.runs.records import Evaluation, Records
+from reproduce.runs.stored.records import Evaluation, Records
 from reproduce.tables import bootstrap
 from reproduce.tables.budget import same_budget
 from reproduce.tables.result import Cell, Cost, Difference, LengthBin, Result

@@ -6,7 +6,7 @@ from dataclasses import asdict, dataclass
 from pathlib import Path
 
 from reproduce.common.errors import InputError
-from reproduce.runs.records import Records
+from reproduce.runs.stored.records import Records
 from reproduce.tables import cells, regression, render
 from reproduce.tables.committed import Committed
 from reproduce.tables.regression import Side
@@ -50,25 +50,33 @@ def tolerance(cell: Cell) -> float:
 def findings(
     table: Result, folder: Path, spec: Table | None, committed: Committed | None
 ) -> Iterator[Finding]:
-    yield from _integrity(table, folder, spec)
+    yield from integrity(table, folder, spec)
     own, found = spec.for_profile(table.profile) if spec else ForProfile(), table.index
     required = set(spec.required(table.profile)) if spec else set()
     records, before = Records(folder), {}
     if committed:
         before = {key: Side(old, committed.records) for key, old in committed.table.index.items()}
-    for key in sorted(required - set(found)):
-        yield Finding(FAIL, "required, and not in the table", *key)
+    expected = {key: "committed" for key, old in before.items() if old.cell.status == "measured"}
+    expected |= dict.fromkeys(required, "required")
+    for key in sorted(expected.keys() - found.keys()):
+        yield Finding(FAIL, f"{expected[key]}, and not in the table", *key)
     for key, cell in found.items():
-        if cell.status in ("missing", "failed"):
-            needed = key in required or cell.status == "failed"
-            state = "required, but missing" if key in required else cell.status
-            yield Finding(FAIL if needed else UNJUDGED, f"{state}: {cell.reason}", *key)
+        if cell.status == "failed":
+            yield Finding(FAIL, f"failed: {cell.reason}", *key)
+        elif cell.status == "missing" and cell.asked_for is False:
+            yield Finding(UNJUDGED, "the table's command did not ask for it", *key)
+        elif cell.status == "missing" and key in expected:
+            yield Finding(FAIL, f"{expected[key]}, but missing: {cell.reason}", *key)
+        elif cell.status == "missing":
+            yield Finding(UNJUDGED, f"missing: {cell.reason}", *key)
         elif cell.accuracy is not None:
             judged = list(_accuracy(Side(cell, records), own, before.get(key)))
             gravest = min((verdict for verdict, _ in judged), key=_GRAVEST_FIRST.index)
             yield Finding(gravest, ". ".join(why for _, why in judged), *key)
         elif cell.value is not None:
             yield Finding(*_value(cell, cell.value), *key)
+        elif key in before and before[key].cell.status == "measured":
+            yield Finding(FAIL, "committed, but now only quoted", *key)
         elif key in required:  # written before this row had a reader
             yield Finding(UNJUDGED, "only quoted: its reader has not been run", *key)
 
@@ -85,7 +93,7 @@ def _accuracy(ours: Side, own: ForProfile, committed: Side | None) -> Iterator[t
             yield FAIL, str(error)
 
 
-def _integrity(table: Result, folder: Path, spec: Table | None) -> Iterator[Finding]:
+def integrity(table: Result, folder: Path, spec: Table | None) -> Iterator[Finding]:
     faults = []
     if table.checksum != checksum(table):
         faults.append(Finding(FAIL, "its file was edited since the product wrote it"))

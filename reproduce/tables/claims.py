@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 
 from reproduce.config.checks import typed
 from reproduce.config.folders import CONF, read_yaml
-from reproduce.runs.records import Records
+from reproduce.runs.stored.records import Records
 from reproduce.tables import cells, layout
 from reproduce.tables.budget import same_budget
 from reproduce.tables.result import Cell, Difference, Result

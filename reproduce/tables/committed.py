@@ -1,6 +1,7 @@
 """The results that `check` compares others with."""
 
 import io
+import os
 import shutil
 import subprocess
 import tarfile
@@ -10,7 +11,7 @@ from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 
-from reproduce.runs.records import Records
+from reproduce.runs.stored.records import Records
 from reproduce.tables.result import Result
 from reproduce.tables.table_files import read_table
 
@@ -29,13 +30,24 @@ def committed_folder(profile: str, against: Path | None) -> Iterator[Path]:
     it since.
     """
     folder = Path(against or "results", profile)
-    archive = _last_committed(folder) if not against else None
+    archive = _git("archive", "HEAD", "--", folder) if not against else None
     if not archive:
         yield folder
         return
-    with tempfile.TemporaryDirectory() as scratch, tarfile.open(fileobj=archive) as files:
+    with (
+        tempfile.TemporaryDirectory() as scratch,
+        tarfile.open(fileobj=io.BytesIO(archive)) as files,
+    ):
         files.extractall(scratch, filter="data")
         yield scratch / folder
+
+
+def committed_profiles(results: Path) -> list[str]:
+    """Those of which git's last commit has a table in this folder."""
+    listed = _git("ls-tree", "-r", "-z", "--name-only", "HEAD", "--", results) or b""
+    tables = (Path(name) for name in os.fsdecode(listed).split("\0") if name.endswith(".json"))
+    inside = (path for path in tables if path.parent.parent.resolve() == results.resolve())
+    return sorted({path.parent.name for path in inside})
 
 
 def committed_table(checked: Path, folder: Path) -> Committed | None:
@@ -46,8 +58,8 @@ def committed_table(checked: Path, folder: Path) -> Committed | None:
     return None
 
 
-def _last_committed(folder: Path) -> io.BytesIO | None:
+def _git(*arguments: str | Path) -> bytes | None:
     if not shutil.which("git"):
         return None
-    done = subprocess.run(["git", "archive", "HEAD", "--", folder], capture_output=True)
-    return io.BytesIO(done.stdout) if done.returncode == 0 else None
+    done = subprocess.run(["git", *arguments], capture_output=True)
+    return done.stdout if done.returncode == 0 else None

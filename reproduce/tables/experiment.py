@@ -11,8 +11,8 @@ from reproduce.config.checks import flatten
 from reproduce.config.composer import Composer
 from reproduce.config.overrides import has_key, key_of
 from reproduce.config.schema import Settings
-from reproduce.runs.data import Data
-from reproduce.runs.records import Records
+from reproduce.runs.planning.data import Data
+from reproduce.runs.stored.records import Records
 from reproduce.tables.result import Cell, Result
 from reproduce.tables.spec import Column, Row, Table, load_table
 from reproduce.training.trainer import trainer_for

@@ -7,7 +7,7 @@ from urllib.parse import quote
 
 import numpy as np
 
-from reproduce.runs.records import Records
+from reproduce.runs.stored.records import Records
 from reproduce.tables import cells, check, claims, layout, markdown, plots
 from reproduce.tables.layout import in_a_list
 from reproduce.tables.markdown import escape

@@ -5,9 +5,9 @@ from dataclasses import dataclass, field, replace
 from reproduce.common.errors import MissingData
 from reproduce.config.overrides import written
 from reproduce.readers.info import ABOUT
-from reproduce.runs.folder import read_info
-from reproduce.runs.forecast import Awaited
-from reproduce.runs.job import Job, make_job
+from reproduce.runs.planning.forecast import Awaited
+from reproduce.runs.planning.job import Job, make_job
+from reproduce.runs.stored.folder import read_info
 from reproduce.tables.experiment import Experiment
 from reproduce.tables.result import Key
 from reproduce.training.trainer import trainer_for
@@ -83,8 +83,8 @@ def _cell(experiment: Experiment, row: str, column: str, starts_are_trained: boo
 
 
 def _job(experiment: Experiment, overrides: list[str], splits: list[str]) -> Job:
-    settings, config_dir = experiment.compose(overrides), experiment.composer.config_dir
-    return make_job(settings, overrides, experiment.data, splits, config_dir)
+    settings = experiment.compose(overrides)
+    return make_job(settings, overrides, experiment.composer, experiment.data, splits)
 
 
 def _further(job: Job, start: Job, starts_are_trained: bool) -> Job | None:

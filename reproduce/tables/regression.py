@@ -10,9 +10,8 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 from reproduce.readers.info import Record
-from reproduce.runs.identity import canonical_hash
-from reproduce.runs.migration import upgraded
-from reproduce.runs.records import Records
+from reproduce.runs.identity.settings import identity_hash
+from reproduce.runs.stored.records import Records
 from reproduce.tables import bootstrap, cells
 from reproduce.tables.result import Cell
 
@@ -85,9 +84,9 @@ def in_loss(ours: Side, committed: Side) -> Change | None:
 
 
 def _training_of(run: Record) -> str:
-    """The same for runs that differ only in their seed, and so in the run that they start from."""
+    """The same for runs that differ only in their code and seed, and so in their start."""
     data = {name: "" if name == "init_from" else digest for name, digest in run.data.items()}
-    return canonical_hash(replace(run, config=upgraded(run.config), data=data, seed=None))
+    return identity_hash(replace(run, code={}, data=data, seed=None))
 
 
 def _seed_variance(new: Sequence[float], old: Sequence[float], least: float) -> float:

@@ -10,7 +10,7 @@ from urllib.parse import quote
 from reproduce.common.errors import InputError
 from reproduce.common.writing import is_someone_elses, write_text
 from reproduce.readers.info import Record
-from reproduce.runs.records import Records
+from reproduce.runs.stored.records import Records
 from reproduce.tables import cells, check, claims, front_page, layout, markdown, plots
 from reproduce.tables.result import Result
 from reproduce.tables.table_files import redraw, table_paths, tables_in

@@ -46,6 +46,7 @@ class Cell:
     seeds: list[int]
     paper: float | None
     reason: str | None = None
+    asked_for: bool | None = None  # False if it is missing, and `rows` or `datasets` left it out
     value: int | float | None = None
     differences: list[str] | None = None
     runs: list[str] | None = None

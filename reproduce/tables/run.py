@@ -11,11 +11,11 @@ from reproduce.common.progress import say
 from reproduce.common.writing import require_writable
 from reproduce.config.composer import Composer
 from reproduce.config.overrides import from_mapping, key_of
-from reproduce.runs import forecast, plan
-from reproduce.runs.data import Data
-from reproduce.runs.job import Job
-from reproduce.runs.launch import launch
-from reproduce.runs.unused import refuse_unused
+from reproduce.runs.launching.launch import launch
+from reproduce.runs.planning import forecast, plan
+from reproduce.runs.planning.data import Data
+from reproduce.runs.planning.ignored_settings import refuse_ignored
+from reproduce.runs.planning.job import Job
 from reproduce.tables import accuracy, case, descriptive, planning, render, timing
 from reproduce.tables.experiment import Experiment, check_choices
 from reproduce.tables.result import Cell, Result
@@ -80,7 +80,7 @@ class Tables:
         check_choices(self._experiments)
         self._with_runs = [one for one in self._experiments if one.table.kind not in _WITHOUT_RUNS]
         every_run = [run for one in self._with_runs for run in planning.cells_to_run(one).values()]
-        refuse_unused([given for point in self._points for given in point], every_run, composer)
+        refuse_ignored([given for point in self._points for given in point], every_run, composer)
         self.dry_run = self._experiments[0].settings.dry_run
         self._data.sources.fetch = not self.dry_run
         self.failures: dict[str, str] = {}  # by run

@@ -23,6 +23,11 @@ def read_table(path: Path) -> Result:
     return json_files.read(path, "table", Result)
 
 
+def latest_path(path: Path) -> Path:
+    """Where a table's latest outcome is kept for `check`, while `path` keeps an earlier one."""
+    return path.parent / "latest" / path.name
+
+
 def table_paths(folder: Path) -> list[Path]:
     return sorted(folder.glob("[!.]*.json"))
 
@@ -39,13 +44,17 @@ def checksum(table: Result) -> str:
 
 def write_table(folder: Path, table: Result) -> None:
     name, table = table.experiment, replace(table, style=render.STYLE)
-    json_files.write(folder / f"{name}.json", "table", replace(table, checksum=checksum(table)))
+    _write_json(folder / f"{name}.json", table)
     for suffix, draw in render.FORMATS.items():
         write_text(folder / f"{name}{suffix}", draw(table))
     if layout.has_picture(table):
         from reproduce.tables import plots
 
         plots.figure(table, folder / f"{name}.png")
+
+
+def _write_json(path: Path, table: Result) -> None:
+    json_files.write(path, "table", replace(table, checksum=checksum(table)))
 
 
 def redraw(folder: Path, table: Result) -> None:
@@ -72,6 +81,10 @@ def publish(table: Result, settings: Settings, swept: Sequence[str] = ()) -> Non
             folder = aside
             say(f"Keeping {path}: this table changes or loses {lost}. overwrite=true replaces it.")
         write_table(folder, table)
+        if folder == aside:
+            _write_json(latest_path(path), table)
+        elif not swept:
+            latest_path(path).unlink(missing_ok=True)
     say(f"Wrote {folder / name}.json, .md, .csv and .tex")
 
 

@@ -13,7 +13,7 @@ from reproduce.common.errors import InputError
 from reproduce.common.json_files import Json
 from reproduce.common.writing import replacing
 from reproduce.datasets.vocabulary import Floats
-from reproduce.readers.info import Point, Trained
+from reproduce.readers.info import Point
 
 VERSION = 1
 _AND = " + "
@@ -50,19 +50,6 @@ class State:
     positions: int = 0  # in document batches, padding included
     tokens: int = 0
     machine: Machine = field(default_factory=Machine)
-
-    @classmethod
-    def at_end_of(cls, run: Trained) -> "State":
-        assert run.training and run.curve
-        return cls(
-            step=run.training.steps,
-            best_step=run.training.best_step,
-            best_accuracy=max(point.valid for point in run.curve),
-            curve=list(run.curve),
-            seconds=run.training.seconds,
-            waiting_seconds=run.training.waiting_seconds,
-            machine=Machine(run.backend or "", run.device or "", run.precision or ""),
-        )
 
 
 def save(folder: Path, state: State, variables: Sequence[Any], best: Sequence[Floats]) -> None:

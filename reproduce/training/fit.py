@@ -55,8 +55,8 @@ def fit(task: Task, helper: Any, scoring_batch: int) -> Trained:
     model = wire(settings.model, len(vocabulary))
     if "word_rows" in model.input:
         model.get_layer("embedding").table.assign(vocabulary.initial_table(vectors))
-    if start := task.shorter or task.start:
-        _copy_weights(start.model, model)
+    if task.start:
+        _copy_weights(task.start.model, model)
     batcher = Batcher(questions, vocabulary, model.input, vectors, helper)
     valid_batcher = Batcher(valid, vocabulary, model.input, vectors, helper)
     ask = asker(model, ["scores"], settings.model.scoring_batch or scoring_batch)
@@ -74,6 +74,7 @@ def fit(task: Task, helper: Any, scoring_batch: int) -> Trained:
         # An earlier release's checkpoint, with no step left to take, names no machine.
         **asdict(state.machine if state.machine.device else machine),
         vector_scale=vocabulary.scale,
+        unknown_symbols=vocabulary.closed or None,
         weights=weights.hexdigest()[:16],
         training=Effort(
             questions=len(used),
@@ -102,13 +103,15 @@ def _words(
     """The run's vocabulary, and the pretrained vectors of the words that training will meet."""
     settings, embedding = task.settings, task.settings.model.embedding
     shortlist, lowercase = settings.dataset.shortlist, settings.dataset.lowercase
-    known = Vocabulary([], shortlist is not None, lowercase, embedding.size, settings.seed)
+    has_vectors = task.pretrained is not None and task.pretrained.name == "vectors"
+    closed = shortlist is not None and not has_vectors
+    known = Vocabulary([], closed, lowercase, embedding.size, settings.seed)
     if isinstance(task.start, NeuralReader):
         known = replace(known, words=task.start.vocabulary.words, scale=task.start.vocabulary.scale)
     vocabulary = known.with_words_of(train, shortlist)
-    if not task.pretrained or task.pretrained.name != "vectors":
+    if not task.pretrained or not has_vectors:
         return vocabulary, {}
-    path, met = Path(task.pretrained.location), {*vocabulary.words, *valid.words}
+    path, met = Path(task.pretrained.location), {*vocabulary.words, *train.words, *valid.words}
     width = min(embedding.size, embedding.pretrained_size or embedding.size)
     vectors = read_vectors(path, met, width, embedding.rescale, bool(embedding.fold_case))
     covered = {word: vectors[word] for word in vocabulary.words if word in vectors}

@@ -15,7 +15,7 @@ from reproduce.common.progress import Progress, say
 from reproduce.datasets.batches import Batcher
 from reproduce.datasets.buckets import in_parts, training_batches
 from reproduce.datasets.features import Batch
-from reproduce.models.steps import training_step
+from reproduce.models.steps import seed_step, training_step
 from reproduce.readers.info import Point
 from reproduce.readers.scoring import Scores
 from reproduce.training import checkpoint
@@ -48,15 +48,12 @@ class Loop:
 
         # `model.variables` holds the dropout generators' states too.
         self._variables = [*model.variables, *optimiser.variables]
-        # A restart puts all but the weights back as it is now, and so needs nothing that a
-        # finished run does not keep.
+        # A restart puts all but the weights back as it is now.
         weights = set(map(id, model.weights))
         others = [variable for variable in self._variables if id(variable) not in weights]
         self._fresh = [(one, one.numpy().copy()) for one in others] if training.restarts else []
 
         self._state, self._best = checkpoint.restore(task.folder, self._variables)
-        if task.shorter and not self._state.step:
-            self._state, self._best = State.at_end_of(task.shorter.info), model.get_weights()
         self._saved_at = time.monotonic()
         self._began_at = self._saved_at - self._state.seconds
 
@@ -103,6 +100,7 @@ class Loop:
         asked_at = time.monotonic()
         parts = next(batches)
         state.waiting_seconds += time.monotonic() - asked_at
+        seed_step(self._task.settings.seed, state.step)
         loss = self._update(parts, self._schedule.learning_rate(state.step, state.curve))
         if not math.isfinite(loss):
             raise FloatingPointError(f"the loss is NaN at step {state.step + 1}")

@@ -13,8 +13,8 @@ from reproduce.common.errors import InputError, MissingData
 from reproduce.common.json_files import Json
 from reproduce.config.schema import INCIDENTAL, DataSize, Settings
 from reproduce.datasets.token_store import Store
-from reproduce.readers.info import Figures, Record, Trained
-from reproduce.readers.interface import Reader, reader_class
+from reproduce.readers.info import Record, Trained
+from reproduce.readers.interface import SavedReader, reader_class
 from reproduce.training.sources import Sources
 
 # Each is the module of `kinds` that holds the class.
@@ -60,8 +60,7 @@ class Task:
     train: Store
     valid: Store | None  # None with `training.holdout`
     pretrained: Pretrained | None
-    start: Reader | None  # the finished run of `init_from`
-    shorter: Reader | None  # the finished run with one restart fewer, to go on from
+    start: SavedReader | None  # the finished run of `init_from`
     folder: Path  # for the reader's files, and its checkpoints
     label: str
     check_stop: Callable[[], None]  # raises KeyboardInterrupt when it should save and stop
@@ -74,10 +73,7 @@ class Trainer:
 
     learns: ClassVar[bool] = False  # if so, it has seeds and training questions
     stored_files: ClassVar[tuple[str, ...]] = ()  # that `fit` leaves in the run's folder
-    has_probe: ClassVar[bool] = False
     can_be_timed: ClassVar[bool] = False
-    # Part of a run's identity. Raise it when results change in a way that `probe` cannot show.
-    method: ClassVar[int] = 1
 
     def __init__(self, settings: Settings) -> None:
         self.settings = settings
@@ -106,10 +102,6 @@ class Trainer:
         """The packages that its run would need and that are not installed, each with its cure."""
         return []
 
-    def probe(self, train: Store | None) -> Figures:
-        """A few numbers that change when the reader's behaviour does, and only then."""
-        return {}
-
     def set_up_process(self) -> None:
         """Called first in a process that does nothing but this run."""
 
@@ -132,8 +124,6 @@ def trainer_for(settings: Settings) -> Trainer:
         module = import_module(f"{__package__}.kinds.{kind}")
         trainer: Trainer = getattr(module, _OUR_TRAINERS[kind])(settings)
         return trainer
-    if kind == "imported":
-        raise InputError("A file of predictions needs no run. Give it to evaluate or compare.")
     if "." in kind:
         try:
             import_module(kind.rpartition(".")[0])

@@ -16,7 +16,7 @@ from reproduce.common import backend
 from reproduce.config.composer import Composer
 from reproduce.models.recurrent import tuned_path_applies
 from reproduce.models.relational import RelationalReasoning
-from reproduce.runs.data import Data
+from reproduce.runs.planning.data import Data
 from reproduce.training.wiring import wire
 from tests.helpers import made_up, need_package, read_json
 from tests.models.tools import close, randomise

@@ -11,7 +11,8 @@ import pytest
 
 from reproduce import InputError
 from reproduce.common import backend, gpu
-from reproduce.runs import failure, machine
+from reproduce.runs.launching import failure
+from reproduce.runs.launching.pool import share
 from tests.helpers import ROOT, environment, need_package, pool_for, write, write_questions
 
 DRIVER = """#!/bin/sh
@@ -151,7 +152,7 @@ def test_runs_are_dealt_round_the_cards_and_share_them(two_cards, monkeypatch):
     sweep = pool_for([JOBLIB, "hydra.launcher.n_jobs=4"])
 
     def place():
-        return machine.share(sweep.folder, sweep.at_once, sweep.gpus)
+        return share(sweep.folder, sweep.at_once, sweep.gpus)
 
     with ExitStack() as running:
         given = [running.enter_context(place()) for _ in range(3)]

@@ -55,6 +55,8 @@ from tests.helpers import environment, run, starting_with, write
         ("train +hydra.sweeper.params={seed:1}", "Add -m"),
         ("train training.decay=0.3", "plateau"),
         ("train model=mcr2 dataset.cas.hidden=8", "no effect"),
+        ("train model=mcr2 dataset.cas.dropout=0", "no effect"),
+        ("train model=ga glove.large.source=null", "no effect"),
         ("train model=frequency training.epochs=2", "is not trained"),
         ("train optimizer=sgd training.lazy_embedding=true", "optimizer=adam"),
         ("table5 profile=smoke glove.large.size=8", "no effect"),

@@ -8,7 +8,7 @@ from reproduce import InputError
 from reproduce.config.composer import Composer
 from reproduce.datasets.formats import read_official_training
 from reproduce.datasets.formats.reading import Reading
-from reproduce.runs.data import Data
+from reproduce.runs.planning.data import Data
 from tests.datasets.samples import CBT, CNN, PD, WDW
 from tests.helpers import packed, write
 

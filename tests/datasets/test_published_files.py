@@ -7,7 +7,7 @@ import pytest
 from reproduce import read_questions
 from reproduce.config.composer import Composer
 from reproduce.datasets.token_store import in_memory
-from reproduce.runs.data import Data
+from reproduce.runs.planning.data import Data
 from tests.datasets import samples
 from tests.helpers import cells, write
 

@@ -11,7 +11,7 @@ from reproduce import InputError, Question, read_questions
 from reproduce.config.composer import Composer
 from reproduce.datasets.token_store import in_memory
 from reproduce.export import splits
-from reproduce.runs.data import Data
+from reproduce.runs.planning.data import Data
 from tests.helpers import ROOT, cells, run_of, write
 
 FORMATS = ["jsonl", "parquet"]

@@ -8,8 +8,6 @@ import pytest
 from reproduce.readers.bert_inputs import BertInputs
 from tests.helpers import made_up, write_questions
 
-pytestmark = pytest.mark.probes
-
 keras_hub = pytest.importorskip("keras_hub")
 WORDS = ["[PAD]", "[UNK]", "[CLS]", "[SEP]", "[MASK]", "name", "thing", "holds", "."]
 WORDS += [f"##{digit}" for digit in range(10)]

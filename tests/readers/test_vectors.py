@@ -8,12 +8,12 @@ from pathlib import Path
 import numpy as np
 import pytest
 
-from reproduce import InputError, Question, load_run
+from reproduce import InputError, Question, load_run, train
 from reproduce.common import cache
 from reproduce.config.composer import Composer
 from reproduce.datasets import spacy_vectors
 from reproduce.datasets.vectors import read_vectors, vectors_digest
-from reproduce.runs import shipping
+from reproduce.runs.stored import shipping
 from tests.helpers import made_up, need_package, packed, read_json, write, write_questions
 
 ROWS = {"holds": [3, -3, 3, -3], "Twin": [9, 9, 9, 9], "double": [9, 9, 9, 9]}
@@ -168,3 +168,18 @@ def test_a_cache_that_is_damaged_or_cannot_be_written_changes_nothing(monkeypatc
         monkeypatch.setenv("REPRODUCE_DATA", folder)
         monkeypatch.setattr(cache, "_in_memory", {})
         assert vectors_digest(file) == digest
+
+
+@pytest.mark.slow
+def test_words_beyond_a_shortlist_are_looked_up_in_the_vectors():
+    vectors = write("vectors.txt", "holds 1 -1 1 -1\nsenator 3 1 -2 2\ndeputy 3 1 -2 2\n")
+    settings = {"model.embedding.vectors.path": vectors, "training.max_steps": 2}
+    run = train(made_up(80, candidates=True), model="mcr2", settings=settings)
+    assert run.info.config["dataset"]["shortlist"]
+
+    def score_of(word):
+        asked = Question(f"{word} holds thing1 . name1 holds thing2 .", "___ holds thing1")
+        return run.predict([asked], [word, "name1"])[0].scores[word]
+
+    assert score_of("senator") == pytest.approx(score_of("deputy"), abs=1e-6)
+    assert score_of("senator") != pytest.approx(score_of("zzqxw"), abs=1e-4)

@@ -13,13 +13,11 @@ from reproduce.common import json_files
 from reproduce.config import schema
 from reproduce.config.composer import Composer
 from reproduce.readers.info import Named
-from reproduce.runs import migration
-from reproduce.runs.data import Data
-from reproduce.runs.identity import canonical_hash
-from reproduce.runs.job import make_job
+from reproduce.runs.identity.settings import identity_hash
+from reproduce.runs.planning.data import Data
+from reproduce.runs.planning.job import make_job
+from reproduce.runs.stored.folder import holds_its_name
 from tests.helpers import ROOT, made_up, read_json, write, write_questions
-
-pytestmark = pytest.mark.probes
 
 OWN_HEAD = "# @package _global_\ndefaults: [as_reader, _self_]\nmodel: {head: {_target_: %s}}"
 
@@ -34,7 +32,8 @@ def _questions(_scratch):
 def job_for(*more, train="a.jsonl", folder=None):
     splits = [f"dataset.splits.train.path={train}", "dataset.splits.valid.path=valid.jsonl"]
     overrides = ["dataset=files", "profile=own", *splits, *more]
-    return make_job(Composer(folder).settings(overrides), overrides, Data(), [])
+    composer = Composer(folder)
+    return make_job(composer.settings(overrides), overrides, composer, Data(), [])
 
 
 def run_id(*more, **options):
@@ -67,10 +66,10 @@ def test_a_new_setting_that_is_off_orphans_no_run():
         smoothing: float | None = None
 
     job = job_for()
-    before = canonical_hash(job.identity)
+    before = identity_hash(job.identity)
     for value, same in ((None, True), (0.25, False)):
         job.settings.training = Later(**vars(job.settings.training) | {"smoothing": value})
-        assert (canonical_hash(job.identity) == before) == same
+        assert (identity_hash(job.identity) == before) == same
 
 
 def test_a_setting_that_may_be_none_defaults_to_it():
@@ -81,7 +80,7 @@ def test_a_setting_that_may_be_none_defaults_to_it():
                 assert one.default is None, one.name
 
 
-def test_a_users_code_names_the_run_with_what_it_imports_and_wherever_it_lives():
+def test_a_users_code_names_the_run_with_all_of_theirs_that_it_imports():
     def with_head(module):
         write("own/model/mine.yaml", OWN_HEAD % f"{module}.head")
         return run_id("model=mine", folder=Path("own"))
@@ -95,9 +94,51 @@ def test_a_users_code_names_the_run_with_what_it_imports_and_wherever_it_lives()
     before = with_head("first_home")
     write("own/unrelated.py", "")
     write("own/aids/deeper.py", '"""A docstring."""\n\nSIZE = 1  # and a comment\n')
-    assert with_head("second_home") == before
+    assert with_head("first_home") == before != with_head("second_home")
     write("own/aids/deeper.py", "SIZE = 2\n")
     assert with_head("first_home") != before
+
+
+def test_code_counts_from_a_package_from_elsewhere_on_the_path_and_as_an_argument(monkeypatch):
+    head = "{_target_: nested.heads.head, gate: {_target_: gates.gate}}"
+    write("own/model/mine.yaml", OWN_HEAD.replace("{_target_: %s}", head))
+    files = {"own/nested/__init__.py": "", "own/nested/heads.py": "import far", "own/gates.py": ""}
+    files["elsewhere/far.py"] = ""
+    for path, code in files.items():
+        write(path, code)
+    monkeypatch.syspath_prepend(Path("elsewhere").absolute())
+    names = {run_id("model=mine", folder=Path("own"))}
+    for path, code in files.items():
+        write(path, f"{code}\nSIZE = 1")
+        names.add(run_id("model=mine", folder=Path("own")))
+    assert len(names) == 5
+
+
+ENCODER = """
+import keras
+from reproduce.models.recurrent import BiGRU
+def encoder(inputs, embed, hidden, dropout):
+    drop = keras.layers.Dropout(0.6)
+    return tuple(%s for text in embed())
+"""
+PLACES = {
+    "dropped_before": "BiGRU(hidden)(drop(text.tokens), text.mask)",
+    "dropped_after": "drop(BiGRU(hidden)(text.tokens, text.mask))",
+}
+
+
+@pytest.mark.slow
+def test_two_encoders_of_one_name_are_two_runs_and_two_rows_of_a_sweep(cli, here):
+    for module, body in PLACES.items():
+        write(f"own/{module}.py", ENCODER % body)
+    short = ["--config-dir", "own", "profile=smoke", "training.max_steps=2"]
+    targets = [f"{module}.encoder" for module in PLACES]
+    first = cli("train", *short, f"model.encoder._target_={targets[0]}").out.splitlines()[-1]
+    swept = cli("train", "-m", *short, f"model.encoder._target_={','.join(targets)}")
+    assert "1 done, 1 to do" in swept.err and "Setting aside" not in swept.err
+    assert swept.out.count(first) == 1
+    settings = swept.out.split("over seeds:")[1].splitlines()[3:]
+    assert [line.split()[-2] for line in settings] == ["1", "1"]
 
 
 @pytest.mark.slow
@@ -131,5 +172,5 @@ def test_a_recorded_command_keeps_the_recipe():
 )
 def test_every_committed_record_holds_its_name(path):
     stored = json_files.read(path, "record", Named)
-    assert migration.holds_its_name(stored, path.stem)
-    assert not migration.holds_its_name(replace(stored, seed=99), path.stem)
+    assert holds_its_name(stored, path.stem)
+    assert not holds_its_name(replace(stored, seed=99), path.stem)

@@ -11,8 +11,6 @@ import pytest
 
 from tests.helpers import environment, folders, read_json, run, start, starting_with
 
-pytestmark = pytest.mark.probes
-
 # With dropout, so that the generators' states must be resumed too.
 TRAIN = ["train", "profile=smoke", "dataset.cas.dropout=0.1", "training.validations_per_epoch=2"]
 OFTEN = "checkpoint_seconds=0.05"

@@ -16,8 +16,8 @@ from reproduce.datasets import seen
 from reproduce.datasets.formats import cbt
 from reproduce.datasets.overlap import WINDOW, overlap
 from reproduce.datasets.token_store import in_memory
-from reproduce.runs.data import Data
-from reproduce.runs.train import own_files
+from reproduce.runs.planning.data import Data
+from reproduce.runs.planning.points import own_files
 from tests.helpers import made_up, run_of, write, write_questions
 
 

@@ -7,7 +7,7 @@ import pytest
 from reproduce.config.composer import Composer
 from reproduce.config.schema import DataSize
 from reproduce.datasets import spacy_vectors
-from reproduce.runs import costs
+from reproduce.runs.planning import costs
 from reproduce.training import step_time
 from reproduce.training.kinds import neural
 from tests.helpers import write
@@ -52,8 +52,11 @@ def test_all_that_is_not_installed_is_listed_at_once_before_any_run(cli, monkeyp
         assert refused.err.count(cure) == planned.out.count(cure) == 1
 
 
-@pytest.mark.parametrize(("model", "module"), [("mcr2_bert", "bert"), ("gpt2", "pretrained")])
-def test_a_dry_run_names_a_missing_extra(model, module, cli, monkeypatch):
+@pytest.mark.parametrize(
+    ("model", "module", "extra"),
+    [("mcr2_bert", "bert", "bert"), ("gpt2", "language_model", "pretrained")],
+)
+def test_a_dry_run_names_a_missing_extra(model, module, extra, cli, monkeypatch):
     monkeypatch.setattr(f"reproduce.readers.{module}.find_spec", lambda name: None)
     listed = cli("train", f"model={model}", "dataset=cbt_ne", "dry_run=true").out
-    assert f'pip install ".[{module}]"' in listed
+    assert f'pip install ".[{extra}]"' in listed

@@ -10,8 +10,6 @@ import pytest
 from reproduce.training.kinds.neural import NeuralTrainer
 from tests.helpers import made_up, read_json, run, write, write_questions
 
-pytestmark = pytest.mark.probes
-
 TRAIN = ["train", "profile=smoke", "model=as_reader"]
 
 

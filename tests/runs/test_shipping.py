@@ -8,8 +8,8 @@ import pytest
 
 from reproduce import InputError, Question, load_run, read_questions
 from reproduce.datasets import spacy_vectors
-from reproduce.runs.folder import SHIPPED
-from reproduce.runs.records import Records
+from reproduce.runs.stored.folder import SHIPPED
+from reproduce.runs.stored.records import Records
 from tests.helpers import ROOT, cells, code_blocks, need_package, shell, write
 
 

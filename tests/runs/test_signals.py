@@ -7,10 +7,8 @@ from pathlib import Path
 import psutil
 import pytest
 
-from reproduce.runs import launch
+from reproduce.runs.launching import launch
 from tests.helpers import need_package, peoples_daily, start, write
-
-pytestmark = pytest.mark.probes
 
 ENDLESS = ["profile=smoke", "training.epochs=9999", "training.patience=null"]
 

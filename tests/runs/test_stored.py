@@ -8,9 +8,8 @@ import pytest
 
 from reproduce import InputError, Question, load_run
 from reproduce.datasets.token_store import in_memory
+from reproduce.readers.keras_file import load_model
 from tests.helpers import ROOT, cells, made_up, read_json, write
-
-pytestmark = pytest.mark.probes
 
 RUN = Path("runs/9d2129cdb151")
 SIZES = ["dataset.cas.embedding=4", "dataset.cas.hidden=4"]
@@ -34,33 +33,77 @@ def test_a_version_2_run_draws_new_words_at_its_own_scale():
     assert run.predict([asked])[0].scores["stranger"] == pytest.approx(0.2795, abs=1e-3)
 
 
-def test_results_are_checked_reported_and_reused(cli):
+def test_results_are_checked_and_reported(cli):
     checked = cli("check", "--against", ROOT / "tests/stored/1/results")
     assert checked.status == cli("report").status == 0
+
+
+def as_if_made_by(origin, *paths):
+    """The samples were made a few commits before their releases."""
+    for path in paths:
+        content = read_json(path)
+        if "commit" in origin and "origin" in content:
+            content["origin"]["commit"] = origin["commit"]
+        if "source" in origin:
+            content["fingerprint"]["source"] = origin["source"]
+        write(path, json.dumps(content))
+
+
+RECORD = Path(f"results/smoke/records/{RUN.name}.json")
+RELEASE_1, RELEASE_2 = {"commit": "206478fd3f03"}, {"commit": "2734e967a954"}
+RELEASE_3 = {"commit": None, "source": "16c251513781cbb8"}
+
+
+@pytest.mark.parametrize("commit", [None, "206478fd3f03-dirty", "5d2b1237b0ea"])
+def test_a_run_whose_code_is_not_known_is_set_aside(commit, cli):
+    as_if_made_by({"commit": commit}, RUN / "run.json", RECORD)
+    listed = cli("train", *SETTINGS, "dry_run=true").out
+    assert "0 done, 1 to do" in listed and RUN.name not in listed
+    assert "1 stored run of other code. What differs: the code of an earlier release." in listed
+
+
+def test_a_run_of_a_release_is_reused(cli):
+    as_if_made_by(RELEASE_1, RUN / "run.json", RECORD)
     assert "1 done, 0 to do" in cli("train", *SETTINGS).err
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize("results", ["results", "none-yet"])
-def test_a_checkpoint_resumes_to_the_same_curve(results, cli, here):
+def test_a_record_of_a_release_neither_reuses_nor_destroys_a_folder_of_unknown_code(cli, here):
+    as_if_made_by(RELEASE_1, RECORD)
+    before = (RUN / "model.keras").read_bytes()
+    done = cli("train", *SETTINGS, "force=true")
+    folder = Path(done.out.splitlines()[-1])
+    assert folder != RUN.absolute() and (RUN / "model.keras").read_bytes() == before
+    assert read_json(RECORD)["weights"] == load_run(folder).info.weights
+    assert "1 done, 0 to do" in cli("train", *SETTINGS).err
+
+
+@pytest.mark.slow
+def test_a_checkpoint_that_is_moved_into_the_new_run_resumes_to_the_same_curve(cli, here):
     before = read_json(RUN / "run.json")["curve"][-1]["loss"]
-    (RUN / "run.json").unlink()
-    shutil.move("checkpoint.npz", RUN)
-    command = ["train", *SETTINGS, f"results_dir={results}"]
-    done = cli(*command)
+    name = cli("train", *SETTINGS, "dry_run=true").out.splitlines()[-2].split()[0]
+    folder = write(f"runs/{name}/checkpoint.npz", Path("checkpoint.npz").read_bytes()).parent
+    done = cli("train", *SETTINGS)
     assert done.status == 0 and "resuming at step 25" in done.err
-    assert "1 done" in cli(*command).err
-    assert read_json(RUN / "run.json")["curve"][-1]["loss"] == pytest.approx(before, abs=0.01)
+    assert read_json(folder / "run.json")["curve"][-1]["loss"] == pytest.approx(before, abs=0.01)
 
 
 @pytest.mark.slow
 def test_a_forced_repeat_of_a_version_1_record_fills_its_table(cli, here):
+    as_if_made_by(RELEASE_1, RECORD)
     shutil.rmtree("runs")
     command = ["table5", *SETTINGS, "rows=[cas_avg]"]
     assert cli(*command, "force=true").status == 0
-    assert read_json(f"results/smoke/records/{RUN.name}.json")["name"] == RUN.name
+    assert read_json(RECORD)["name"] == RUN.name
     assert "1 done, 0 to do" in cli(*command).err and RUN.is_dir()
     assert cli("check", "--against", ROOT / "tests/stored/1/results").status == 0
+
+
+def test_a_version_2_run_whose_encoder_passed_its_masks_by_keyword_scores_as_it_did():
+    folder = ROOT / "tests/stored/2/runs/703b34475cb2"
+    assert load_run(folder).accuracy(made_up(100, "valid")) == pytest.approx(27)
+    with pytest.raises(InputError, match=r"TypeError.*token_mask"):
+        load_model(folder / "model.keras")  # without the migration
 
 
 def test_built_questions_are_found_by_their_folder(cli):
@@ -76,7 +119,8 @@ def test_a_later_version_asks_for_an_upgrade():
 
 
 def test_a_record_of_version_1_takes_more_scores_and_keeps_its_name(cli, here):
-    path = Path(f"results/smoke/records/{RUN.name}.json")
+    as_if_made_by(RELEASE_1, RUN / "run.json", RECORD)
+    path = RECORD
     record = read_json(path)
     digest, dropped = record["sets"].popitem()
     write(path, json.dumps(record))
@@ -87,6 +131,7 @@ def test_a_record_of_version_1_takes_more_scores_and_keeps_its_name(cli, here):
 
 def test_a_run_and_record_of_version_2_keep_their_name_and_scores(cli):
     shutil.copytree(ROOT / "tests/stored/2", ".", dirs_exist_ok=True)
+    as_if_made_by(RELEASE_2, *Path().glob("r*/**/8b68*.json"), *Path().glob("runs/8b68*/r*.json"))
     done = cli("train", *SETTINGS[:-1], "optimizer=rmsprop", "test=true")
     assert "1 done" in done.err and done.out.splitlines()[-1].endswith("runs/8b682a7d9d9a")
     sets = read_json("results/smoke/records/8b682a7d9d9a.json")["sets"].values()
@@ -99,6 +144,7 @@ def version_3():
     for folder in ("runs", "results"):
         shutil.rmtree(folder)
     shutil.copytree(ROOT / "tests/stored/3", ".", dirs_exist_ok=True)
+    as_if_made_by(RELEASE_3, *Path().glob("runs/*/[rs]*.json"), *Path().glob("*/*/records/*"))
 
 
 def test_a_run_record_and_table_of_version_3_keep_their_name_and_scores(version_3, cli):

@@ -10,8 +10,6 @@ import yaml
 
 from tests.helpers import cells, environment, folders, need_package, pool_for, read_json, run
 
-pytestmark = pytest.mark.probes
-
 SHORT = ["profile=smoke", "training.max_steps=20"]
 
 
@@ -116,3 +114,16 @@ def test_tensorboard_gets_the_learning_curve(cli, here):
     (event,) = EventAccumulator(str(folder / "tensorboard")).Reload().Tensors("valid")
     (point,) = read_json(folder / "run.json")["curve"]
     assert (event.step, make_ndarray(event.tensor_proto)) == (20, pytest.approx(point["valid"]))
+
+
+def test_a_score_belongs_to_a_run_and_a_set_of_questions(cli, here):
+    counting = ["train", "profile=smoke", "model=frequency"]
+    cli(*counting)
+    (before,) = json.loads(cli("list", "--json").out)["runs"]
+    swept = cli(*counting, "-m", "dataset.splits.valid.sample=7,20,50")
+    by_sample = re.findall(r"valid\.sample=(\d+) +1 +([\d.]+)", swept.out)
+    (after,) = json.loads(cli("list", "--json").out)["runs"]
+    recorded = {str(one["questions"]): f"{one['accuracy']:.2f}" for one in after["sets"]}
+    assert len(by_sample) == 3 and dict(by_sample).items() < recorded.items()
+    assert after["scores"] == before["scores"]
+    assert f"{recorded['100']} of 100, {recorded['7']} of 7" in cli("list").out

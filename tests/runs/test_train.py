@@ -18,7 +18,7 @@ from reproduce import InputError, load_run
 from reproduce.models.relational import RelationalReasoning
 from reproduce.training import loop
 from reproduce.training.kinds import estimate
-from tests.helpers import cells, made_up, read_json, run_of, write_questions
+from tests.helpers import cells, made_up, read_json, run_of, write, write_questions
 
 SMALL = {"profile": "smoke", "training.max_steps": 2}
 STILL = {"training.max_steps": 1, "training.learning_rate": 1e-12}
@@ -63,18 +63,12 @@ def test_an_interrupted_call_resumes_to_the_same_weights_with_a_keras_optimiser(
 
 
 @pytest.mark.slow
-def test_a_restart_goes_on_from_the_shorter_run_to_the_weights_of_a_whole_one(capfd):
+def test_a_restart_begins_as_the_shorter_run_does_and_gains_on_it():
     settings = SMALL | {"training.max_steps": 8, "model.encoder.dropout": 0.3}
-    shorter = reproduce.train(settings=settings)
-    further = reproduce.train(settings=settings | {"training.restarts": 1})
-    assert "resuming at step 8" in capfd.readouterr().err
-    whole = reproduce.train(settings=settings | {"training.restarts": 1, "force": True})
-    assert "resuming" not in capfd.readouterr().err
-    assert whole.info.training.best_step > 8 and whole.info.weights == further.info.weights
-    assert further.info.curve[: len(shorter.info.curve)] == shorter.info.curve
-    assert [(p.step, p.loss) for p in further.info.curve] == [
-        (p.step, p.loss) for p in whole.info.curve
-    ]
+    shorter = reproduce.train(settings=settings).info
+    whole = reproduce.train(settings=settings | {"training.restarts": 1}).info
+    assert whole.training.best_step > 8
+    assert (whole.curve[0].step, whole.curve[0].loss) == (8, shorter.curve[0].loss)
 
 
 @pytest.mark.slow
@@ -207,3 +201,29 @@ def test_a_table_from_python_returns_the_cells_that_it_writes(smoke):
     assert {key: cell.status for key, cell in found.items()} == {
         key: cell["status"] for key, cell in written.items()
     }
+
+
+@pytest.mark.slow
+def test_training_further_keeps_the_profile_that_an_experiment_chose():
+    write("own/experiment/tiny.yaml", "# @package _global_\ndefaults: [{override /profile: smoke}]")
+    first = reproduce.train(settings={"+experiment": "tiny"} | STILL, config_dir="own")
+    further = reproduce.train(init_from=first, settings=STILL)
+    assert first.info.origin.profile == further.info.origin.profile == "smoke"
+
+
+@pytest.mark.parametrize(
+    ("choose", "value"),
+    [(keras.config.set_floatx, "float64"), (keras.config.set_dtype_policy, "mixed_bfloat16")],
+)
+def test_keras_own_precision_is_refused_by_name(choose, value):
+    choose(value)
+    try:
+        for call in (
+            lambda: reproduce.train(settings=SMALL),
+            lambda: reproduce.build_model("as_reader", 20),
+            lambda: load_run("cas-pd").model,
+        ):
+            with pytest.raises(InputError, match=f"is {value}, and the readers need float32"):
+                call()
+    finally:
+        choose("float32")

@@ -6,7 +6,7 @@ from types import SimpleNamespace
 import numpy as np
 import pytest
 
-from reproduce.runs.records import Records
+from reproduce.runs.stored.records import Records
 from reproduce.tables import cells, check, regression
 from reproduce.tables.regression import Side
 from reproduce.tables.table_files import tables_in

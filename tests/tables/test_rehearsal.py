@@ -12,8 +12,6 @@ from tests.helpers import cells, made_up, packed, read_json, sha256, write
 from tests.readers.test_bert import tiny  # noqa: F401
 from tests.readers.test_pretrained import gpt
 
-pytestmark = pytest.mark.probes
-
 FEW_STEPS = [
     "offline=false",
     "training.max_steps=2",

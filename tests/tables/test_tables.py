@@ -16,7 +16,7 @@ from reproduce import Question, load_run, read_questions
 from reproduce.datasets.formats import pd
 from reproduce.datasets.stretches import stretches
 from reproduce.datasets.token_store import in_memory
-from reproduce.runs.records import Evaluation
+from reproduce.runs.stored.records import Evaluation
 from reproduce.tables import bootstrap, markdown
 from reproduce.tables.cells import vote
 from reproduce.tables.latex import latex

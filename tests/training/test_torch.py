@@ -10,8 +10,6 @@ from tests.helpers import environment, made_up, need_package, read_json, run, st
 from tests.models.every_reader import eager, prepared
 from tests.models.tools import close, randomise
 
-pytestmark = pytest.mark.probes
-
 
 @pytest.mark.slow
 def test_a_run_trains_on_torch_without_tensorflow_and_loads_on_either():
@@ -85,3 +83,33 @@ for name in {names}:
     assert done.returncode == 0, done.stderr
     for name in names:
         close(np.load(f"{name}.npy"), expected[name], 2e-4)
+
+
+RESUMED = """
+import signal
+import keras
+import reproduce
+
+settings = {"profile": "smoke", "training.max_steps": 4, "training.restarts": 1}
+settings |= {"model.encoder.dropout": 0.5, "dataset.splits.valid.sample": 10}
+whole = reproduce.train(settings=settings | {"runs_dir": "whole", "results_dir": "whole/results"})
+stop = lambda step, _: step == 1 and signal.raise_signal(signal.SIGINT)
+for _ in range(3):
+    try:
+        stopping = keras.callbacks.LambdaCallback(on_train_batch_end=stop)
+        reproduce.train(settings=settings, callbacks=[stopping])
+    except KeyboardInterrupt:
+        continue
+    raise AssertionError("it was not interrupted")
+resumed = reproduce.train(settings=settings)
+assert [point.loss for point in resumed.info.curve] == [point.loss for point in whole.info.curve]
+assert resumed.info.weights == whole.info.weights
+"""
+
+
+@pytest.mark.slow
+def test_a_resumed_run_draws_the_dropout_of_an_unbroken_one():
+    need_package("torch")
+    torch = environment(KERAS_BACKEND="torch")
+    done = subprocess.run([sys.executable, "-c", RESUMED], env=torch, capture_output=True)
+    assert done.returncode == 0, done.stderr.decode()

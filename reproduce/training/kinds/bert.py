@@ -6,11 +6,10 @@ from pathlib import Path
 from reproduce.common.digests import folder_digest
 from reproduce.common.errors import MissingData
 from reproduce.config.schema import DataSize
-from reproduce.datasets.token_store import Store
 from reproduce.readers.bert import BertReader, lacking_extra
 from reproduce.readers.bert_inputs import BertInputs
 from reproduce.readers.hub import cached_folder
-from reproduce.readers.info import HUB, Figures, Record, Trained
+from reproduce.readers.info import HUB, Record, Trained
 from reproduce.training.kinds import estimate
 from reproduce.training.kinds.neural import NeuralTrainer
 from reproduce.training.schedule import Schedule
@@ -21,7 +20,6 @@ from reproduce.training.trainer import Cost, Pretrained, Task
 _OPERATIONS_A_WORD = 3e8
 _WEIGHT_BYTES = 4.4e8
 _BYTES_KEPT_A_WORD = 2.5e6  # for the backward pass
-_SMALL_ENCODER = {"_target_": "reproduce.models.encoders.independent", "hidden": 8}
 
 
 class BertTrainer(NeuralTrainer):
@@ -56,11 +54,6 @@ class BertTrainer(NeuralTrainer):
             tokens = estimate.tokens_at_once(self.settings, size)
             memory += 5 * _WEIGHT_BYTES + tokens * _BYTES_KEPT_A_WORD
         return Cost(readings * size.tokens * _OPERATIONS_A_WORD / estimate.product_rate(), memory)
-
-    def probe(self, train: Store | None) -> Figures:
-        """Planning must not load BERT, so a small encoder stands in for it."""
-        model = replace(self.settings.model, encoder=_SMALL_ENCODER)
-        return NeuralTrainer(replace(self.settings, model=model)).probe(train)
 
     def fit(self, task: Task) -> Trained:
         """The encoder loads BERT from where it was found. Offline, that is the Hub's cache."""

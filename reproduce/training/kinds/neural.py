@@ -12,9 +12,8 @@ from reproduce.common.json_files import Json
 from reproduce.config.schema import DataSize
 from reproduce.datasets import spacy_vectors
 from reproduce.datasets.seen import SEEN
-from reproduce.datasets.token_store import Store
 from reproduce.datasets.vectors import vectors_digest
-from reproduce.readers.info import Figures, Record, Trained
+from reproduce.readers.info import Record, Trained
 from reproduce.readers.neural import MODEL, WORDS, NeuralReader
 from reproduce.training.kinds import estimate
 from reproduce.training.sources import Sources
@@ -24,7 +23,6 @@ from reproduce.training.trainer import Cost, Pretrained, Task, Timing, Trainer, 
 class NeuralTrainer(Trainer):
     learns = True
     stored_files = (WORDS, MODEL, SEEN)
-    has_probe = True
     can_be_timed = True
     reader: ClassVar[type[NeuralReader]] = NeuralReader
 
@@ -96,14 +94,6 @@ class NeuralTrainer(Trainer):
             lacking += lacking_spacy_model(vectors.spacy)
         return lacking
 
-    def probe(self, train: Store | None) -> Figures:
-        assert train is not None
-        gpu.require_working()
-        backend.import_quietly()
-        from reproduce.training.probe import probe
-
-        return probe(self.settings, train, self.probe_helper())
-
     def set_up_process(self) -> None:
         gpu.require_working()
         backend.take_process(self.settings.training.threads)
@@ -116,9 +106,6 @@ class NeuralTrainer(Trainer):
 
     def helper(self, task: Task) -> Any:
         """What the reader's features need besides the questions."""
-        return None
-
-    def probe_helper(self) -> Any:
         return None
 
     def describe(self, record: Record) -> str:

@@ -6,7 +6,7 @@ from reproduce.common import backend
 from reproduce.common.digests import folder_digest
 from reproduce.common.errors import InputError, MissingData, unknown
 from reproduce.readers.info import HUB, Record, Trained
-from reproduce.readers.pretrained import downloaded, lacking_extra
+from reproduce.readers.language_model import downloaded, lacking_extra
 from reproduce.training.sources import Sources
 from reproduce.training.trainer import Pretrained, Trainer
 

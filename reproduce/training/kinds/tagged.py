@@ -36,6 +36,3 @@ class TaggedTrainer(NeuralTrainer):
                 annotator.tags(text for one in questions for text in (one.document, one.query))
                 meter.advance(len(questions))
         return annotator
-
-    def probe_helper(self) -> Annotator:
-        return Annotator(self.settings.model.options["tagger"], cache_dir=None)

@@ -1,0 +1,64 @@
+"""A pretrained language model as a reader, with no training and no run."""
+
+import os
+from collections.abc import Collection
+from functools import cached_property
+from importlib.util import find_spec
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+from reproduce.common.errors import MissingData, missing_extra
+from reproduce.datasets.options import QuestionSet
+from reproduce.datasets.token_store import Ints
+from reproduce.readers.hub import cached_folder
+from reproduce.readers.info import HUB
+from reproduce.readers.interface import Outputs, Reader, without_its_answer
+
+if TYPE_CHECKING:
+    from reproduce.readers.language_models.loading import Score
+
+
+class LanguageModel(Reader):
+    points = False
+    shares_ties = True  # an uncased model cannot tell "Rose" from "rose"
+
+    def __init__(self, name: str, precision: str | None, offline: bool | None = None) -> None:
+        """`name` is `hf://NAME` or a folder. By default REPRODUCE_OFFLINE says if it is offline."""
+        super().__init__(Path(name).name)
+        if offline is None:
+            offline = os.environ.get("REPRODUCE_OFFLINE", "").lower() in ("1", "true")
+        self._name, self._precision, self._offline = name, precision, offline
+
+    def outputs(self, questions: QuestionSet, chosen: Ints, names: Collection[str]) -> Outputs:
+        for index in chosen.tolist():
+            scores, was_cut = self.score(*without_its_answer(questions, index))
+            yield index, {"scores": np.array(scores), "was_cut": np.array(was_cut)}
+
+    @cached_property
+    def score(self) -> "Score":
+        _require_extra()
+        from reproduce.readers.language_models.loading import load
+
+        location = downloaded(self._name) if self._offline else self._name.removeprefix(HUB)
+        return load(location, self._precision)
+
+
+def downloaded(name: str) -> str:
+    """The folder of a model that was downloaded before."""
+    if not name.startswith(HUB):
+        return name
+    _require_extra()
+    return cached_folder(name)
+
+
+def lacking_extra() -> list[MissingData]:
+    if find_spec("transformers") and find_spec("torch"):
+        return []
+    return [missing_extra("A pretrained language model", "pretrained")]
+
+
+def _require_extra() -> None:
+    if lacking := lacking_extra():
+        raise lacking[0]

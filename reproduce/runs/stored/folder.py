@@ -1,0 +1,45 @@
+"""The files that say what a run is, in today's format whichever release wrote them."""
+
+from functools import partial
+from pathlib import Path
+from typing import TypeVar
+
+from reproduce.common import json_files
+from reproduce.common.errors import InputError
+from reproduce.readers.info import ABOUT, Named, Record, RunInfo
+from reproduce.runs.identity.settings import checksum
+from reproduce.runs.stored import migration
+
+STARTED = "started.json"  # in the folder of an unfinished run: its name and identity
+OWN_RECORD = "record.json"  # in a finished one's: the scores of the weights beside it
+SHIPPED = Path(__file__).parents[2] / "trained"
+T = TypeVar("T", bound=Named)
+
+
+def read(path: Path, kind: str, shape: type[T], name: str) -> T:
+    """`name` is that of the run's folder, or of its record's file."""
+    return json_files.read(path, kind, shape, partial(migration.upgraded, name=name))
+
+
+def holds_its_name(run: Named, name: str) -> bool:
+    """False if its identity has been edited, or its file or folder has been renamed."""
+    return run.name == name and run.checksum == checksum(name, run)
+
+
+def located(folder: Path) -> Path:
+    """A shipped reader's name stands for its folder, unless the user has something of that name."""
+    shipped = len(folder.parts) == 1 and (SHIPPED / folder / ABOUT).is_file()
+    return SHIPPED / folder if shipped and not folder.exists() else folder
+
+
+def read_info(folder: Path) -> RunInfo:
+    if not (folder / ABOUT).is_file():
+        unfinished = any(folder.glob("checkpoint*"))
+        cause = "is unfinished: repeat its command to resume it" if unfinished else "is no run"
+        raise InputError(f"{folder} {cause} (it has no {ABOUT}).")
+    return read(folder / ABOUT, "run", RunInfo, folder.name)
+
+
+def read_own_record(folder: Path) -> Record | None:
+    path = folder / OWN_RECORD
+    return read(path, "record", Record, folder.name) if path.exists() else None
