@@ -5,7 +5,8 @@
 independent: {hidden: "???", dropout: 0.0, cell: gru, qe_comm: false}
 fusion: {hidden: "???", qe_comm: true, shared: false, gate: false, mask_diagonal: false}
 gated_hops: {hidden: "???", hops: 2, dependent: false, dropout: 0.0, qe_comm: true}
-bert_encoder: {preset: "???", fine_tune: false}
+bert_encoder:
+  {preset: "???", fine_tune: false, together: false, scaled: false, frozen_pieces: false, dropout: null}
 featured: {hidden: "???", dropout: 0.0}
 fine_grained: {hidden: "???", hops: 2, dropout: 0.0, keep_tags: true, query_term: true, lemmas: true}
 left_to_right: {hidden: "???"}

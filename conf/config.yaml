@@ -3,6 +3,7 @@
 defaults:
   - sources: published
   - part/equal
+  - part/fine_tuning
   - dataset: pd
   - _self_
   - optimizer: adam

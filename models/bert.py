@@ -1,21 +1,90 @@
-"""BERT as an encoder (McR² section 6.8), on keras-hub."""
+"""A pretrained text encoder of keras-hub's, such as BERT (McR² section 6.8) or RoBERTa."""
 
-from collections.abc import Callable
+import random
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import contextmanager
 from functools import cache
 from typing import Any
 
 import keras
 from keras import ops
 
+from reproduce.common.errors import InputError
+from reproduce.datasets.features.word_pieces import ENCODER_INPUTS
 from reproduce.models.inputs import Inputs, Tensor
 from reproduce.models.tools import register
 
+_KINDS = (
+    "It must be a text encoder with a mask token: from Hugging Face, one of the kind BERT, "
+    "DistilBERT, RoBERTa, XLM-RoBERTa or ALBERT, or else such a preset of keras-hub's."
+)
+
+
+@contextmanager
+def _loading(preset: str) -> Iterator[None]:
+    try:
+        yield
+    except Exception as error:  # the hub's, the network's and keras-hub's own
+        cause = " ".join(str(error).split())[:300].rstrip(".")
+        raise InputError(f"{preset} cannot be loaded as an encoder ({cause}). {_KINDS}") from error
+
 
 @cache
-def backbone(preset: str) -> Any:
+def tokenizer(preset: str) -> Any:
     import keras_hub
 
-    return keras_hub.models.BertBackbone.from_preset(preset)
+    with _loading(preset):
+        found = keras_hub.tokenizers.Tokenizer.from_preset(preset)
+        if not all(hasattr(found, f"{role}_token_id") for role in ("mask", "start", "end")):
+            raise ValueError(f"{type(found).__name__} is not an encoder's")
+    return found
+
+
+def new_backbone(preset: str, **options: Any) -> Any:
+    import keras_hub
+
+    tokenizer(preset)  # refuses most other models before their weights are fetched
+    seeds = random.getstate()
+    with _loading(preset):
+        found = keras_hub.models.Backbone.from_preset(preset, **options)
+        if not {"token_ids", "padding_mask"} <= found.input.keys() <= {*ENCODER_INPUTS}:
+            raise ValueError(f"it takes {', '.join(found.input)}")
+    random.setstate(seeds)  # Keras draws from it, and a head should start alike on any encoder
+    return found
+
+
+@cache
+def shared_backbone(preset: str) -> Any:
+    """One that no reader trains."""
+    return new_backbone(preset)
+
+
+def piece_states(outputs: Tensor | Mapping[str, Tensor]) -> Tensor:
+    """Some backbones also give a pooled state."""
+    return outputs["sequence_output"] if isinstance(outputs, Mapping) else outputs
+
+
+def backbones_of(model: keras.Model) -> list[Any]:
+    return [layer for layer in model.layers if type(layer).__module__.startswith("keras_hub.")]
+
+
+@contextmanager
+def backbones_in(model: keras.Model, precision: str) -> Iterator[None]:
+    """While the model is called or traced, its pretrained encoder computes in that precision.
+
+    Its weights, and so its saved file, stay in float32.
+    """
+    layers = []
+    if precision == "bfloat16":
+        layers = [layer for one in backbones_of(model) for layer in one._flatten_layers()]
+    policies = [layer.dtype_policy for layer in layers]
+    for layer in layers:
+        layer.dtype_policy = "mixed_bfloat16"
+    try:
+        yield
+    finally:
+        for layer, policy in zip(layers, policies, strict=True):
+            layer.dtype_policy = policy
 
 
 @register
@@ -32,19 +101,51 @@ class WordStates(keras.layers.Layer):
 
 
 def bert_encoder(
-    inputs: Inputs, embed: Callable[[], Any], preset: str, fine_tune: bool = False
+    inputs: Inputs,
+    embed: Callable[[], Any],
+    preset: str,
+    fine_tune: bool = False,
+    together: bool = False,
+    scaled: bool = False,
+    frozen_pieces: bool = False,
+    dropout: float | None = None,
 ) -> tuple[Tensor, Tensor]:
-    """Document and query are read apart. A frozen BERT runs outside the model, so that its
-    states can be cached.
+    """Document and query are read apart, or `together`.
+
+    `scaled` divides the states by the fourth root of their width, and so their dot products by its
+    root. `frozen_pieces` keeps the table of word pieces as it is. `dropout` replaces the preset's.
     """
-    bert = backbone(preset)
+    parts = ("document", "query")
+    if not fine_tune and not together:  # it runs outside the model, so that its states are cached
+        width = shared_backbone(preset).hidden_dim
+        document, query = (inputs.of_width(f"{part}_states", width) for part in parts)
+    else:
+        backbone = new_backbone(preset, **({} if dropout is None else {"dropout": dropout}))
+        backbone.trainable = fine_tune
+        backbone.token_embedding.trainable = fine_tune and not frozen_pieces
+        document, query = (
+            _read_together(inputs, backbone) if together else _read_apart(inputs, backbone)
+        )
+    if not scaled:
+        return document, query
+    scaling = keras.layers.Rescaling(document.shape[-1] ** -0.25, name="scaling")
+    return scaling(document), scaling(query)
 
-    def read(part: str) -> Tensor:
-        if not fine_tune:
-            return inputs.of_width(f"{part}_states", bert.hidden_dim)
-        names = ("token_ids", "segment_ids", "padding_mask")
-        pieces = {name: inputs[f"{part}_{name}"] for name in names}
-        places = inputs[f"{part}_places"]
-        return WordStates(name=f"{part}_words")(bert(pieces)["sequence_output"], places)
 
-    return read("document"), read("query")
+def _read_apart(inputs: Inputs, backbone: Any) -> list[Tensor]:
+    return [
+        WordStates(name=f"{part}_words")(_read(inputs, backbone, part), inputs[f"{part}_places"])
+        for part in ("document", "query")
+    ]
+
+
+def _read_together(inputs: Inputs, backbone: Any) -> list[Tensor]:
+    states = _read(inputs, backbone, "joint")
+    return [
+        WordStates(name=f"{part}_words")(states, inputs[f"joint_{part}_places"])
+        for part in ("document", "query")
+    ]
+
+
+def _read(inputs: Inputs, backbone: Any, part: str) -> Tensor:
+    return piece_states(backbone({name: inputs[f"{part}_{name}"] for name in backbone.input}))

@@ -21,11 +21,19 @@ class Gradient(NamedTuple):
 
 
 class Optimizer:
-    """`rule` is our `Adam`, or a Keras optimiser that is not yet built."""
+    """`rule` is our `Adam`, or a Keras optimiser that is not yet built. With our `Adam`, each
+    weight may have its own share of the learning rate.
+    """
 
     def __init__(
-        self, weights: Sequence[keras.Variable], rule: Any, clip_norm: float, lazy: bool = False
+        self,
+        weights: Sequence[keras.Variable],
+        rule: Any,
+        clip_norm: float,
+        lazy: bool = False,
+        rate_shares: Sequence[float] | None = None,
     ) -> None:
+        self._rate_shares = rate_shares
         self._weights, self._rule = list(weights), rule
         self._clip_norm, self._lazy = clip_norm, lazy
         rule.build(self._weights)
@@ -43,7 +51,7 @@ class Optimizer:
             one._replace(values=ops.where(is_finite, one.values * scale, zero)) for one in summed
         ]
         if isinstance(self._rule, Adam):
-            self._rule.update(clipped, rate, self._lazy)
+            self._rule.update(clipped, rate, self._lazy, self._rate_shares)
             return
         weights = [self._weights[one.place] for one in clipped]
         self._rule.learning_rate.assign(rate)
@@ -82,11 +90,18 @@ class Adam:
         ]
         self.variables = [self._count, *(moment for m_v in self._moments for moment in m_v[:2])]
 
-    def update(self, gradients: Sequence[Gradient], rate: Tensor, lazy: bool) -> None:
+    def update(
+        self,
+        gradients: Sequence[Gradient],
+        rate: Tensor,
+        lazy: bool,
+        shares: Sequence[float] | None,
+    ) -> None:
         self._count.assign_add(1)
         count = ops.cast(self._count, "float32")
-        rate = rate * ops.sqrt(1 - self._beta_2**count) / (1 - self._beta_1**count)
+        corrected = rate * ops.sqrt(1 - self._beta_2**count) / (1 - self._beta_1**count)
         for gradient in gradients:
+            rate = corrected * shares[gradient.place] if shares else corrected
             only_touched = lazy and self._moments[gradient.place][2].name == "table"
             if only_touched and gradient.rows is not None:
                 self._update_rows(gradient, rate)

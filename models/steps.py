@@ -17,6 +17,7 @@ from reproduce.datasets import features
 from reproduce.datasets.features import Batch
 from reproduce.datasets.features.padding import in_few_shapes
 from reproduce.models import recurrent
+from reproduce.models.bert import backbones_in
 from reproduce.models.inputs import Tensor
 from reproduce.models.losses import Loss, total
 
@@ -59,7 +60,12 @@ def training_step(
 
         from reproduce.models.fast_gru.bigru import computing
 
-        with tf.GradientTape() as tape, computing(_operands(precision), compiled):
+        operands = _operands(precision)
+        with (
+            tf.GradientTape() as tape,
+            computing(operands, compiled),
+            backbones_in(model, operands),
+        ):
             value = cost(inputs, answer)
         return value, tape.gradient(value, weights)
 
@@ -118,7 +124,8 @@ def scoring_step(
     """A function of a batch that returns those of the named outputs that the model has."""
 
     def forward(inputs: dict[str, Tensor]) -> dict[str, Tensor]:
-        found = model(inputs, training=False)
+        with backbones_in(model, _operands(precision)):
+            found = model(inputs, training=False)
         return {name: found[name] for name in outputs if name in found}
 
     if keras.backend.backend() == "tensorflow":
@@ -153,7 +160,7 @@ def scoring_step(
 
 
 def _operands(precision: str | None) -> str:
-    """The type of the GRUs' operands. With TF32 it is float32, which the GPU rounds by itself."""
+    """The type of the products' operands. With TF32 it is float32, which the GPU rounds."""
     return "bfloat16" if precision == "bfloat16" else "float32"
 
 

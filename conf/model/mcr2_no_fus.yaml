@@ -1,5 +1,6 @@
 # @package _global_
 # McR² -fus: the reconstructed DGR's hops in place of the fusion encoder.
+# It keeps McR²'s dropout on the embeddings, and has none between the hops.
 defaults: [/family: glove, part/relational, _self_]
 model:
   name: mcr2_no_fus

@@ -22,6 +22,8 @@ for_family:
   equal:
     model:
       encoder: {hidden: 12}
+  fine_tuned:
+    training: {questions: 16, warmup: null}
   bert:
     model:
       encoder: {fine_tune: false}

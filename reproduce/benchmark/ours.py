@@ -13,7 +13,7 @@ def prepare(load: Workload) -> tuple[Steps, str, str]:
     from reproduce.training.wiring import loss_of, optimizer_of, wire
 
     model = wire(load.settings.model, load.words)
-    optimiser = optimizer_of(load.settings, model.trainable_weights)
+    optimiser = optimizer_of(load.settings, model)
     train = training_step(model, optimiser, loss_of(load.settings), precision, training.xla)
     steps: Steps = {
         "train": lambda batch: train([batch], training.learning_rate),

@@ -312,6 +312,7 @@ def _check(parser: ArgumentParser) -> None:
         help="results to compare with (default: results, as git has them)",
     )
     add("--table", metavar="NAME", action="append", help="only this table (default: all)")
+    add("--column", metavar="ID", action="append", help="only this column (default: all)")
 
 
 def _benchmark(parser: ArgumentParser) -> None:

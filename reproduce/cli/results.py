@@ -124,6 +124,8 @@ def check(options: Namespace) -> int:
             before = [path.stem for path in table_paths(committed)]
             for name in dict.fromkeys(options.table or [*written, *required, *before]):
                 for finding in _findings(folder / f"{name}.json", committed, places):
+                    if options.column and finding.column not in (None, *options.column):
+                        continue
                     found.append({"profile": folder.name, "table": name, **asdict(finding)})
     if all(finding["verdict"] == UNJUDGED for finding in found):
         nothing = Finding(FAIL, f"{places.results} holds no figure that can be judged")

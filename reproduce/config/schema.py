@@ -156,6 +156,8 @@ class Training:
     batch_size: Count = 32
     micro_batch: Count | None = incidental(None)  # questions at a time, with accumulated gradients
     learning_rate: Positive = 0.001
+    # With a pretrained encoder: the rate of all other weights. None is `learning_rate`.
+    head_learning_rate: Positive | None = None
     # linear falls to zero; halve does so each epoch after the second; plateau multiplies the
     # learning rate by `decay` at each validation that brings no gain
     schedule: Annotated[str, one_of("constant", "linear", "halve", "plateau")] = "constant"

@@ -56,7 +56,7 @@ def load_model(path: Path, upgrade_layer: Callable[[Json], None] = lambda _: Non
 
 def _cause(error: BaseException) -> str:
     """Keras wraps an error in others, whose messages start with a whole model's config."""
-    while inner := error.__cause__ or error.__context__:
+    while (inner := error.__cause__ or error.__context__) and str(inner):
         error = inner
     return f"{type(error).__name__}: {' '.join(str(error).split())[:300]}"
 

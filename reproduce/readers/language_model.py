@@ -1,6 +1,5 @@
 """A pretrained language model as a reader, with no training and no run."""
 
-import os
 from collections.abc import Collection
 from functools import cached_property
 from importlib.util import find_spec
@@ -12,7 +11,7 @@ import numpy as np
 from reproduce.common.errors import MissingData, missing_extra
 from reproduce.datasets.options import QuestionSet
 from reproduce.datasets.token_store import Ints
-from reproduce.readers.hub import cached_folder
+from reproduce.readers.hub import cached_folder, is_offline
 from reproduce.readers.info import HUB
 from reproduce.readers.interface import Outputs, Reader, without_its_answer
 
@@ -27,9 +26,8 @@ class LanguageModel(Reader):
     def __init__(self, name: str, precision: str | None, offline: bool | None = None) -> None:
         """`name` is `hf://NAME` or a folder. By default REPRODUCE_OFFLINE says if it is offline."""
         super().__init__(Path(name).name)
-        if offline is None:
-            offline = os.environ.get("REPRODUCE_OFFLINE", "").lower() in ("1", "true")
-        self._name, self._precision, self._offline = name, precision, offline
+        self._name, self._precision = name, precision
+        self._offline = is_offline() if offline is None else offline
 
     def outputs(self, questions: QuestionSet, chosen: Ints, names: Collection[str]) -> Outputs:
         for index in chosen.tolist():

@@ -27,6 +27,7 @@ WORDS, MODEL = "vocabulary.json", "model.keras"
 
 class NeuralReader(SavedReader):
     scoring_batch: ClassVar[int] = BATCH
+    scores_as_it_trains: ClassVar[bool] = False  # in the same precision, and not in float32
 
     @cached_property
     def model(self) -> Any:
@@ -77,7 +78,8 @@ class NeuralReader(SavedReader):
         batcher, key = self.batcher(questions), tuple(names)
         if key not in self._askers:
             size = self.info.reader.scoring_batch or self.scoring_batch
-            wanted = self.saved.precision
+            as_it_trained = self.scores_as_it_trains and self.info.precision == "bfloat16"
+            wanted = self.saved.precision or ("auto" if as_it_trained else None)
             precision = backend.use_precision(wanted) if wanted else None
             self._askers[key] = asker(self.model, names, size, precision)
         return self._askers[key](batcher, chosen)

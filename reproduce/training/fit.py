@@ -34,7 +34,7 @@ from reproduce.training.wiring import wire
 _LEAST_COVERED = 0.05  # share of the training text that needs a pretrained vector
 
 
-def fit(task: Task, helper: Any, scoring_batch: int) -> Trained:
+def fit(task: Task, helper: Any, reader: type[NeuralReader]) -> Trained:
     settings, dataset = task.settings, task.settings.dataset
     if why := gpu.why_unused():
         say(f"{task.label}: {why}")
@@ -59,7 +59,8 @@ def fit(task: Task, helper: Any, scoring_batch: int) -> Trained:
         _copy_weights(task.start.model, model)
     batcher = Batcher(questions, vocabulary, model.input, vectors, helper)
     valid_batcher = Batcher(valid, vocabulary, model.input, vectors, helper)
-    ask = asker(model, ["scores"], settings.model.scoring_batch or scoring_batch)
+    size = settings.model.scoring_batch or reader.scoring_batch
+    ask = asker(model, ["scores"], size, precision if reader.scores_as_it_trains else None)
     holdout = settings.training.holdout
     held_out = usable[-holdout:] if holdout else None
     validate = partial(Scorer(valid, partial(ask, valid_batcher)).score, held_out, task.check_stop)

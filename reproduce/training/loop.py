@@ -42,7 +42,7 @@ class Loop:
         training = task.settings.training
         self._questions = training_questions(batcher.questions.store, training)
         self._schedule = Schedule(training, len(self._questions))
-        optimiser = optimizer_of(task.settings, model.trainable_weights)
+        optimiser = optimizer_of(task.settings, model)
         loss = loss_of(task.settings)
         self._update = training_step(model, optimiser, loss, machine.precision, training.xla)
 

@@ -30,7 +30,7 @@ def step_seconds(settings: Settings, size: DataSize) -> float:
     store = in_memory(_questions(words, size.tokens, training.batch_size))
 
     model = wire(settings.model, len(vocabulary))
-    optimiser = optimizer_of(settings, model.trainable_weights)
+    optimiser = optimizer_of(settings, model)
     precision = backend.use_precision(training.precision)
     step = training_step(model, optimiser, loss_of(settings), precision, training.xla)
     batcher = Batcher(QuestionSet(store, False), vocabulary, model.input)

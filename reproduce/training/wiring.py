@@ -1,7 +1,7 @@
 """Settings to the Keras model, loss and optimiser that they name."""
 
 import inspect
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from functools import partial
 from typing import Any
 
@@ -12,7 +12,8 @@ from reproduce.common.errors import InputError
 from reproduce.config.parts import not_taken
 from reproduce.config.schema import Model, Part, Settings
 from reproduce.models import losses
-from reproduce.models.optimizers import Optimizer
+from reproduce.models.bert import backbones_of
+from reproduce.models.optimizers import Adam, Optimizer
 from reproduce.models.reader import build_reader
 
 _EMBEDDING_LAYER = ("size", "frozen", "dropout", "l2", "characters", "spelled_both_ways", "markers")
@@ -35,7 +36,7 @@ def loss_of(settings: Settings) -> losses.Loss:
     return losses.total(terms, bool(settings.training.among_candidates))
 
 
-def optimizer_of(settings: Settings, weights: Sequence[Any]) -> Optimizer:
+def optimizer_of(settings: Settings, model: Any) -> Optimizer:
     if "learning_rate" in settings.optimizer:
         raise InputError(
             "The learning rate is training.learning_rate, and not the optimiser's own."
@@ -45,7 +46,15 @@ def optimizer_of(settings: Settings, weights: Sequence[Any]) -> Optimizer:
         rule = make_rule()
     except (TypeError, ValueError) as error:
         raise InputError(f"optimizer: {error}") from None
-    return Optimizer(weights, rule, settings.training.clip_norm, settings.training.lazy_embedding)
+    training, weights = settings.training, model.trainable_weights
+    shares = None
+    if training.head_learning_rate:
+        if not isinstance(rule, Adam):
+            raise InputError("training.head_learning_rate needs optimizer=adam.")
+        pretrained = {id(weight) for one in backbones_of(model) for weight in one.weights}
+        of_head = training.head_learning_rate / training.learning_rate
+        shares = [1.0 if id(weight) in pretrained else of_head for weight in weights]
+    return Optimizer(weights, rule, training.clip_norm, training.lazy_embedding, shares)
 
 
 def _function(part: Part, key: str) -> Callable[..., Any]:

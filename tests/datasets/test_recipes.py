@@ -4,7 +4,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from reproduce.datasets.features.word_pieces import in_segments
+from reproduce.datasets.features.word_pieces import apart
 from reproduce.datasets.recipes import chinese, english, stories
 from reproduce.datasets.text import treebank
 
@@ -80,7 +80,7 @@ def test_overlap_is_the_share_of_an_evaluation_book():
 
 @given(st.lists(st.lists(st.text("abc", min_size=1), min_size=1), min_size=1), st.integers(4, 12))
 def test_each_word_maps_back_to_its_first_piece(texts, length):
-    batch = in_segments(texts, lambda word: list(word.encode()), (1, 2), length)
+    batch = apart([[list(word.encode()) for word in text] for text in texts], (1, 2), length)
     assert batch["token_ids"].shape[1] <= length and (batch["token_ids"][:, 0] == 1).all()
     for text, places in zip(texts, batch["places"], strict=True):
         first = batch["token_ids"].ravel()[places[: len(text)]]
@@ -88,7 +88,7 @@ def test_each_word_maps_back_to_its_first_piece(texts, length):
 
 
 def test_a_long_text_is_cut_into_equal_segments():
-    batch = in_segments([["a"] * 600, ["a"] * 510], lambda _: [7], (1, 2), 512)
+    batch = apart([[[7]] * 600, [[7]] * 510], (1, 2), 512)
     assert batch["padding_mask"].sum(axis=1).tolist() == [302, 302, 512]
 
 

@@ -44,9 +44,14 @@ def _of_training(settings, **more):
 
 CASES = {name: Case(name) for name in group("model", [CONF]) if name != "bert_chinese"}
 CASES |= {
+    "filtered_frequency": Case("filtered_frequency", candidates=False),
+    "roberta": Case("roberta", {"training.precision": "float32", "training.questions": None}),
     "merged scores": Case("cas_sum", {"model.head.reading": "scores"}),
     "printed softmax": Case("cas_avg", {"model.head.reading": "printed"}),
     "fine-tuned": Case("mcr2_bert", {"model.encoder.fine_tune": True}),
+    "two learning rates": Case(
+        "mcr2_bert", {"model.encoder.fine_tune": True, "training.head_learning_rate": 0.001}
+    ),
     "rebuilt English": _of_training(
         _FROZEN
         | {"training.disguise": 0.3, "training.among_candidates": True, "training.warmup": 2}
@@ -124,7 +129,7 @@ def _settings(case):
     if case.model in ("frequency", "filtered_frequency", "random", "word_distance"):
         return {}
     settings = _SHARED | case.settings
-    if case.model == "mcr2_bert":
+    if case.model in ("mcr2_bert", "roberta"):
         settings["model.encoder.preset"] = tiny_models.encoder("preset")
         del settings["model.embedding.vectors.path"]
     if case.model == "fine_grained" or case.model.startswith("attsum_feat"):

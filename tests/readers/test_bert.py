@@ -25,8 +25,8 @@ def tiny(tmp_path_factory):
 def test_the_blank_is_the_mask_and_states_are_cached(tiny):
     document, query = ["name11", "holds", "thing2", "."] * 4, ["XXXXX", "holds", "é!"]
     bert = BertInputs(tiny, None, Path("cache"))
-    assert bert.segments([query])["token_ids"][0, :3].tolist() == [2, 4, 7]
-    assert len(bert.segments([document])["token_ids"]) == 2
+    assert bert.apart([query])["token_ids"][0, :3].tolist() == [2, 4, 7]
+    assert len(bert.apart([document])["token_ids"]) == 2
     states = bert.states(document)
     assert states.shape == (16, 8)
     for path in Path("cache/bert").iterdir():

@@ -14,7 +14,7 @@ from reproduce.common import digests
 from tests.helpers import ROOT, Outcome, cells, environment, read_json, shell, write
 
 MCR2 = ["train", "profile=smoke", "model=mcr2", "dataset=cbt_ne", "training.max_steps=2"]
-COUNTING = ["train", "profile=smoke", "model=frequency"]
+COUNTING = ["train", "profile=smoke", "model=random"]
 
 
 @pytest.fixture
@@ -73,7 +73,7 @@ def test_an_edit_sets_a_run_aside_until_it_is_undone(checkout, cli, here):
 
 @pytest.mark.slow
 def test_an_edited_scorer_prints_its_own_score_and_check_judges_that(checkout):
-    table = ["table5", "profile=smoke", "rows=[frequency]"]
+    table = ["table5", "profile=smoke", "rows=[random]"]
     assert in_checkout(checkout, *table).status == 0
     shell("git init -q . && git add results && git -c user.name=a -c user.email=a@b commit -qm a")
     before = cells("results/smoke/table5.json")

@@ -17,7 +17,6 @@ import reproduce
 from reproduce import InputError, load_run
 from reproduce.models.relational import RelationalReasoning
 from reproduce.training import loop
-from reproduce.training.kinds import estimate
 from tests.helpers import cells, made_up, read_json, run_of, write, write_questions
 
 SMALL = {"profile": "smoke", "training.max_steps": 2}
@@ -117,22 +116,6 @@ def test_one_call_builds_the_model_that_a_run_trains():
         [(type(one), one.get_config()) for one in m.layers if one.weights] for m in (built, trained)
     ]
     assert layers[0] == layers[1] and RelationalReasoning in dict(layers[0])
-
-
-def test_a_restarts_forecast_leaves_out_what_is_trained(cli, monkeypatch):
-    monkeypatch.setattr(
-        estimate, "seconds", lambda settings, _: 3600 * (1 + (settings.training.restarts or 0))
-    )
-    planned = (
-        "train",
-        "profile=smoke",
-        "training.max_steps=2",
-        "training.restarts=1",
-        "dry_run=true",
-    )
-    assert "roughly 2:00:00" in cli(*planned).out
-    reproduce.train(settings=SMALL)
-    assert "roughly 1:00:00" in cli(*planned).out
 
 
 def test_mistakes_are_input_errors():

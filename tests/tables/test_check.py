@@ -101,7 +101,10 @@ def test_missing_results_never_pass(cli, here):
 def test_rows_that_the_command_did_not_ask_for_do_not_fail(cli, here):
     need_package("snownlp")
     assert cli("table5", "profile=demo", "rows=[frequency]").status == 0
-    partial = cli("check", "--table", "table5", "--against", ROOT / "results/expected")
+    assert cli("check").status == 0
+    against = ["--table", "table5", "--against", ROOT / "results/expected"]
+    assert "frequency cft_human: committed, but missing" in cli("check", *against).out
+    partial = cli("check", *against, "--column", "pd_test")
     assert partial.status == 0 and "as pd_test: the table's command did not ask" in partial.out
 
 

@@ -93,7 +93,7 @@ import reproduce
 settings = {"profile": "smoke", "training.max_steps": 4, "training.restarts": 1}
 settings |= {"model.encoder.dropout": 0.5, "dataset.splits.valid.sample": 10}
 whole = reproduce.train(settings=settings | {"runs_dir": "whole", "results_dir": "whole/results"})
-stop = lambda step, _: step == 1 and signal.raise_signal(signal.SIGINT)
+stop = lambda step, logs: step == 1 and signal.raise_signal(signal.SIGINT)
 for _ in range(3):
     try:
         stopping = keras.callbacks.LambdaCallback(on_train_batch_end=stop)

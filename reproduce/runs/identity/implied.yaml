@@ -25,7 +25,7 @@ arguments:
   alternating: {steps: 8, dropout: 0.0}
   around_blank: {repeats: false, order: false}
   at_blank: {renormalise: false}
-  bert_encoder: {fine_tune: false}
+  bert_encoder: {fine_tune: false, together: false, scaled: false, frozen_pieces: false, dropout: null}
   consensus: {merge: avg, reading: attentions}
   featured: {dropout: 0.0}
   fine_grained: {hops: 2, dropout: 0.0, keep_tags: true, query_term: true, lemmas: true}

@@ -1,4 +1,4 @@
-"""Making a run of a Keras reader whose encoder is BERT."""
+"""Making a run of a Keras reader whose encoder is a pretrained one, such as BERT."""
 
 from dataclasses import replace
 from pathlib import Path
@@ -67,4 +67,6 @@ class BertTrainer(NeuralTrainer):
         return BertInputs(task.pretrained.location, task.pretrained.digest, self.settings.cache_dir)
 
     def describe_layers(self, record: Record) -> list[str]:
-        return ["fine-tuned" if record.config["model"]["encoder"]["fine_tune"] else "frozen"]
+        encoder = record.config["model"]["encoder"]
+        words = ["fine-tuned" if encoder["fine_tune"] else "frozen"]
+        return [*words, "reading together"] if encoder.get("together") else words

@@ -102,7 +102,7 @@ class NeuralTrainer(Trainer):
         backend.import_quietly()
         from reproduce.training.fit import fit
 
-        return fit(task, self.helper(task), self.reader.scoring_batch)
+        return fit(task, self.helper(task), self.reader)
 
     def helper(self, task: Task) -> Any:
         """What the reader's features need besides the questions."""

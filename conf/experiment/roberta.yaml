@@ -1,0 +1,8 @@
+# @package _global_
+# RoBERTa base, fine-tuned on a sample of the rebuilt NE questions:
+#   python -m reproduce train +experiment=roberta
+defaults:
+  - override /dataset: cbt_ne
+  - override /model: roberta
+  - override /profile: rebuilt
+training: {questions: 3600, holdout: 100}
