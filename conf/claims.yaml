@@ -1,4 +1,4 @@
-# What the papers claim, as comparisons that `report` tests. reproduce/tables/claims.py describes
+# What the papers claim, and what we add, as comparisons that `report` tests. reproduce/tables/claims.py describes
 # the keys. The paper's margin comes from the table's quoted figures.
 
 # The papers' margins are within the noise of 2,500 questions. So where a table has the larger set,
@@ -24,6 +24,7 @@ claims:
       - {better: cas_avg_scores, worse: cas_max_scores, column: pd_test, name: avg of scores}
       - {better: cas_sum_scores, worse: cas_max_scores, column: pd_test, name: sum of scores}
   - claim: Training on stories helps on stories
+    added: true
     table: table5
     about_training: true
     caveat: >-
@@ -32,11 +33,28 @@ claims:
     comparisons:
       - {better: as_stories, worse: as, column: cft_human, name: AS}
       - {better: cas_avg_stories, worse: cas_avg, column: cft_human, name: CAS}
+  - claim: Without vectors, the readers beat counting
+    added: true
+    table: table5
+    unless_supported: >-
+      On CFT human that takes pretrained vectors, which the CAS paper does not use. Without them,
+      the readers do no better than counting.
+    comparisons:
+      - {better: as_no_vectors, worse: filtered_frequency, column: cft_human, name: AS}
+      - {better: cas_avg_no_vectors, worse: filtered_frequency, column: cft_human, name: CAS}
   - claim: CFT human is harder than CFT auto
     table: table5
     not_testable: The released CFT auto file is not the set that the paper scored.
     comparisons:
       - {better: cas_avg, worse: cas_avg, column: cft_auto, worse_column: cft_human}
+  - claim: McR² beats the best earlier readers
+    table: mcr2-table2
+    caveat: All have 64 units and one epoch, and DGR is our reconstruction.
+    comparisons:
+      - {better: mcr2, worse: ga, column: cbt_ne_test, name: GA}
+      - {better: mcr2, worse: ga, column: cbt_cn_test, name: GA}
+      - {better: mcr2, worse: dgr, column: cbt_ne_test, name: DGR}
+      - {better: mcr2, worse: dgr, column: cbt_cn_test, name: DGR}
   - claim: McR² beats AS
     table: mcr2-table1
     caveat: McR² also has GloVe vectors and a deeper encoder. Table 2 isolates its head.
@@ -44,6 +62,7 @@ claims:
       - {better: mcr2, worse: as, column: cbt_ne_test}
       - {better: mcr2, worse: as, column: cbt_cn_test}
   - claim: McR² beats AS on equal terms
+    added: true
     table: equal-budget
     caveat: Both have the same vectors and width, and one short run.
     comparisons:
@@ -55,7 +74,7 @@ claims:
       - {better: mcr2, worse: mcr2_no_mr, column: cbt_cn_test}
   - claim: Fusion helps
     table: mcr2-table2
-    caveat: &dgr Rests on our reconstruction of DGR.
+    caveat: -fus has the hops of our reconstruction of DGR, without DGR's dropout between them.
     comparisons:
       - {better: mcr2, worse: mcr2_no_fus, column: cbt_ne_test}
       - {better: mcr2, worse: mcr2_no_fus, column: cbt_cn_test}
@@ -73,7 +92,7 @@ claims:
       - {better: mcr2, worse: mcr2_no_qe, column: cbt_cn_test}
   - claim: McR² leads on long documents
     table: mcr2-table2
-    caveat: *dgr
+    caveat: It rests on our reconstruction of DGR.
     comparisons:
       - {better: mcr2, worse: dgr, column: cbt_ne_test, min_document: 500}
   - claim: McR² trains faster than -fus

@@ -14,7 +14,7 @@ rows:
   mcr2_no_fus:
     label: McR² -fus
     overrides: [model=mcr2_no_fus]
-    differs: -fus uses our reconstruction of DGR
+    differs: -fus has the hops of our reconstruction of DGR, without DGR's dropout
     paper: [74.65, 72.32, null, 78.40, 75.68, null]
   mcr2_update:
     {label: McR² update, overrides: [model=mcr2_update], paper: [73.65, 70.28, null, 78.65, 74.36, null]}
@@ -25,7 +25,7 @@ rows:
     overrides: [model=mcr2_char]
     seeds: [1]
     paper: [74.50, 72.52, null, 79.90, 75.96, null]
-  ga: {label: GA Reader, overrides: [model=ga], seeds: [1], paper: [74.4, 70.7, null, 78.5, 74.9, null]}
+  ga: {label: GA Reader, overrides: [model=ga], paper: [74.4, 70.7, null, 78.5, 74.9, null]}
   dgr:
     label: DGR (reconstructed)
     overrides: [model=dgr]

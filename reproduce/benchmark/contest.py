@@ -10,16 +10,25 @@ from contextlib import ExitStack
 from dataclasses import dataclass, field, replace
 from importlib import import_module
 from multiprocessing import get_context
+from typing import Any, Protocol
 
-from reproduce.benchmark.workload import Workload
 from reproduce.common import backend
 from reproduce.common.orphans import end_with
-from reproduce.datasets.features import Batch
 
-Steps = dict[str, Callable[[Batch], object]]  # train and infer; each returns once it has finished
+Steps = dict[str, Callable[[Any], object]]  # train and infer; each returns once it has finished
+TASKS = ("train", "infer")
 _THREAD_VARIABLES = ("OMP_NUM_THREADS", "MKL_NUM_THREADS", "OPENBLAS_NUM_THREADS")
 _PAUSE = 0.05  # for the last contender's threads to stop spinning
 _own: Steps = {}
+
+
+class Load(Protocol):
+    """The batches of each task, in the form that the contenders take."""
+
+    @property
+    def warm_up(self) -> Mapping[str, Sequence[object]]: ...
+
+    def batches_for(self, task: str) -> Sequence[object]: ...
 
 
 @dataclass
@@ -38,13 +47,13 @@ def process() -> ProcessPoolExecutor:
     return ProcessPoolExecutor(1, get_context("spawn"), end_with, (os.getpid(),))
 
 
-def hold(contenders: Mapping[str, tuple[str, Workload]], tasks: Sequence[str]) -> dict[str, Timed]:
+def hold(contenders: Mapping[str, tuple[str, Load]], tasks: Sequence[str]) -> dict[str, Timed]:
     """Time each (module, workload). Untimed batches first let each trace and grow its heap."""
     with ExitStack() as stack:
         pools = {name: stack.enter_context(process()) for name in contenders}
         starting = {name: pools[name].submit(_start, *contenders[name]) for name in pools}
         timed = {name: future.result() for name, future in starting.items()}
-        rounds = min(len(load.batches) for _, load in contenders.values())
+        rounds = min(len(load.batches_for(tasks[0])) for _, load in contenders.values())
         for task in tasks:
             for name, (_, load) in contenders.items():
                 for batch in load.warm_up[task]:
@@ -59,14 +68,14 @@ def hold(contenders: Mapping[str, tuple[str, Workload]], tasks: Sequence[str]) -
     return timed
 
 
-def _start(module: str, load: Workload) -> Timed:
+def _start(module: str, load: Load) -> Timed:
     backend.keep_freed_memory()  # it speeds the peers up too
     steps, *about = import_module(f"reproduce.benchmark.{module}").prepare(load)
     _own.update(steps)
     return replace(Timed(*about), start_megabytes=_peak())
 
 
-def _time(task: str, batch: Batch) -> float:
+def _time(task: str, batch: object) -> float:
     started = time.perf_counter()
     _own[task](batch)
     return time.perf_counter() - started

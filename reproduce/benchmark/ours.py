@@ -1,11 +1,12 @@
 """This project's reader, with the very steps that training and scoring take."""
 
 from reproduce.benchmark.contest import Steps
+from reproduce.benchmark.fine_tuning import FineTuning
 from reproduce.benchmark.workload import Workload
 from reproduce.common import backend
 
 
-def prepare(load: Workload) -> tuple[Steps, str, str]:
+def prepare(load: Workload | FineTuning) -> tuple[Steps, str, str]:
     training = load.settings.training
     backend.take_process(training.threads)
     precision = backend.use_precision(training.precision)
@@ -15,8 +16,11 @@ def prepare(load: Workload) -> tuple[Steps, str, str]:
     model = wire(load.settings.model, load.words)
     optimiser = optimizer_of(load.settings, model)
     train = training_step(model, optimiser, loss_of(load.settings), precision, training.xla)
-    steps: Steps = {
-        "train": lambda batch: train([batch], training.learning_rate),
-        "infer": scoring_step(model, ["scores"], precision),
-    }
+    score, rate = scoring_step(model, ["scores"], precision), training.learning_rate
+    steps: Steps = {"train": lambda batch: train([batch], rate), "infer": score}
+    if isinstance(load, FineTuning):
+        steps = {
+            "train": lambda parts: train(parts, rate),
+            "infer": lambda parts: [*map(score, parts)],
+        }
     return steps, backend.device(), precision

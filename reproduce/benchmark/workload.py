@@ -10,6 +10,7 @@ from reproduce.datasets.batches import Batcher
 from reproduce.datasets.buckets import training_batches
 from reproduce.datasets.features import Batch, named
 from reproduce.datasets.options import QuestionSet
+from reproduce.datasets.token_store import Ints, Store
 from reproduce.datasets.vocabulary import Vocabulary
 from reproduce.readers import scoring
 from reproduce.runs.planning.data import Data
@@ -49,29 +50,35 @@ class Workload:
         return replace(self, batches=list(map(repeated, self.batches)), warm_up=warm_up)
 
 
-def make(settings: Settings, data: Data, rounds: int) -> Workload:
-    """Full batches as training buckets them, from the training split or else the test split.
-
-    They are taken at even steps of length, so that their mean length is the set's.
-    """
+def training_split(settings: Settings, data: Data) -> tuple[str, Store]:
+    """The test split stands in for one that is missing."""
     try:
-        split, prepared = "train", data.split(settings, "train")
+        return "train", data.split(settings, "train").open()
     except MissingData:
-        split, prepared = "test", data.split(settings, "test")
+        return "test", data.split(settings, "test").open()
+
+
+def full_batches(store: Store, size: int, places: list[float]) -> list[Ints]:
+    """As training buckets them. A place runs from 0 for the shortest to 1 for the longest."""
+    every = training_batches(store, np.flatnonzero(store.rows["usable"]), size, 0, 0)
+    full = [indices for indices in every if len(indices) == size] or every
+    full.sort(key=lambda indices: store.rows["document"][indices].max())
+    return [full[int(place * len(full))] for place in places]
+
+
+def make(settings: Settings, data: Data, rounds: int) -> Workload:
+    """The batches are taken at even steps of length, so that their mean length is the set's."""
+    split, store = training_split(settings, data)
     dataset = settings.dataset
-    questions = QuestionSet(prepared.open(), dataset.lowercase)
-    width, rows = settings.model.embedding.size, questions.store.rows
+    questions = QuestionSet(store, dataset.lowercase)
+    width = settings.model.embedding.size
     empty = Vocabulary([], dataset.shortlist is not None, dataset.lowercase, width, 0)
     vocabulary = empty.with_words_of(questions, dataset.shortlist)
     batcher = Batcher(questions, vocabulary, ("in_query", "characters"))
     rng = np.random.default_rng(0)
 
     def batches(size: int, places: list[float]) -> list[Batch]:
-        every = training_batches(questions.store, np.flatnonzero(rows["usable"]), size, 0, 0)
-        full = [indices for indices in every if len(indices) == size] or every
-        full.sort(key=lambda indices: rows["document"][indices].max())
-        chosen = (full[int(place * len(full))] for place in places)
-        return [batcher.for_training(indices, rng) for indices in chosen]
+        return [batcher.for_training(indices, rng) for indices in full_batches(store, size, places)]
 
     words = max(len(vocabulary), 0 if dataset.generated else dataset.shortlist or _TABLE_ROWS)
     sizes = {"train": settings.training.batch_size, "infer": scoring.BATCH}

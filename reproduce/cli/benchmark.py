@@ -12,18 +12,17 @@ from pathlib import Path
 import numpy as np
 from tabulate import tabulate
 
-from reproduce.benchmark import contest, floor, plain, product, workload
+from reproduce.benchmark import contest, fine_tuning, floor, plain, product, workload
 from reproduce.benchmark.workload import Workload
 from reproduce.cli.overrides import composing
 from reproduce.common import gpu
 from reproduce.common.errors import InputError, unknown
 from reproduce.common.json_files import Json
 from reproduce.common.progress import say
-from reproduce.config.overrides import key_of
+from reproduce.config.overrides import chooses_a_file, key_of
 from reproduce.runs.planning.data import Data
 from reproduce.runs.stored import provenance
 
-_TASKS = ("train", "infer")
 _LONGER = 10
 
 
@@ -33,6 +32,13 @@ def run(options: Namespace) -> int:
         print(json.dumps(measured, indent=1) if options.json else tabulate(measured, "keys"))
         return 0
     composer, overrides = composing(options)
+    named = composer.settings(["dataset=cbt_ne", *filter(chooses_a_file, overrides)])
+    if named.model.family == "fine_tuned":
+        timed = fine_tuning.measure(
+            composer.settings(["dataset=cbt_ne", *overrides]), options.rounds
+        )
+        print(json.dumps(timed, indent=1) if options.json else _fine_tuning_text(timed))
+        return 0
     overrides = ["dataset=cbt_ne", *plain.WORDS_ALONE, *overrides]
     shared = composer.settings([o for o in overrides if not key_of(o).startswith("model.")])
     chosen = [shared.model.name] if "model" in map(key_of, overrides) else shared.rows
@@ -90,9 +96,11 @@ def _rows(load: Workload) -> Iterator[Json]:
     reader = load.settings.model.name
     say(f"Timing {reader}")
     peers = _peers(load)
-    timed = contest.hold({"ours": ("ours", load), "product": ("product", load), **peers}, _TASKS)
+    timed = contest.hold(
+        {"ours": ("ours", load), "product": ("product", load), **peers}, contest.TASKS
+    )
     products = timed.pop("product")
-    for task in _TASKS:
+    for task in contest.TASKS:
         seconds = {name: found.seconds[task] for name, found in timed.items()}
         faster = min(peers, key=lambda name: np.median(seconds[name]))
         ratios = _spread(np.divide(seconds[faster], seconds["ours"]).tolist())
@@ -112,6 +120,11 @@ def _rows(load: Workload) -> Iterator[Json]:
             "product_gflops": round(product.OPERATIONS / np.median(products.seconds[task]) / 1e9),
             "peak_megabytes": {name: found.peak_megabytes for name, found in timed.items()},
         }
+
+
+def _fine_tuning_text(found: Json) -> str:
+    heading = "{data}, on {device}, in {precision}. Mean seconds a question:".format(**found)
+    return f"{heading}\n{tabulate(found['rows'], 'keys')}"
 
 
 def _scaling(load: Workload) -> Json:

@@ -8,9 +8,9 @@ import numpy as np
 from reproduce.datasets.token_store import Ints
 from reproduce.datasets.vocabulary import Floats
 from reproduce.runs.stored.records import Evaluation, Records
-from reproduce.tables import bootstrap
+from reproduce.tables import bootstrap, seed_noise
 from reproduce.tables.budget import same_budget
-from reproduce.tables.result import Cell, Cost, Difference, LengthBin, Result
+from reproduce.tables.result import Cell, Cost, Difference, LengthBin, Result, SeedSpread
 
 
 def evaluations(records: Records, cell: Cell) -> list[Evaluation]:
@@ -99,6 +99,7 @@ def derived(records: Records, table: Result) -> Result:
         return replace(with_figures(records, cell), versus=versus)
 
     table = replace(table, cells=[fresh(cell) if cell.runs else cell for cell in table.cells])
+    table.seed_spreads = _seed_spreads(table) or None
     if table.kind == "lengths" and measured:
         table.lengths = _by_length(records, list(measured.values()))
     if table.kind == "costs":
@@ -108,6 +109,17 @@ def derived(records: Records, table: Result) -> Result:
         first, second = (scores(records, cell)[0] > 0 for cell in measured.values())
         table.alone_right = [int((first & ~second).sum()), int((second & ~first).sum())]
     return table
+
+
+def _seed_spreads(table: Result) -> dict[str, SeedSpread]:
+    """Rows that share their runs count once."""
+    spreads = {}
+    for column in table.columns:
+        own = (cell for cell in table.cells if cell.column == column and cell.runs)
+        by_runs = {tuple(cell.runs or ()): cell.by_seed or [] for cell in own if not cell.ensemble}
+        if spread := seed_noise.pooled(by_runs.values()):
+            spreads[column] = spread
+    return spreads
 
 
 def _cost(records: Records, cell: Cell) -> Cost:
@@ -120,18 +132,29 @@ def _cost(records: Records, cell: Cell) -> Cost:
 def _by_length(records: Records, measured: Sequence[Cell]) -> dict[str, list[LengthBin]]:
     scored = records.scored_set(str(measured[0].set))
     by_row = {cell.row: scores(records, cell).mean(axis=0) for cell in measured}
+    drawn = groups(records, measured[0])
     return {
-        "query": _in_bins(by_row, scored.query_tokens, width=10, last=8),
-        "document": _in_bins(by_row, scored.document_tokens, width=100, last=7),
+        "query": _in_bins(by_row, drawn, scored.query_tokens, width=10, last=8),
+        "document": _in_bins(by_row, drawn, scored.document_tokens, width=100, last=7),
     }
 
 
-def _in_bins(by_row: dict[str, Floats], lengths: Ints, width: int, last: int) -> list[LengthBin]:
+def _in_bins(
+    by_row: dict[str, Floats], drawn: Ints, lengths: Ints, width: int, last: int
+) -> list[LengthBin]:
     """Each row's accuracy in bins of length. The last bin is open."""
     bins, found = np.minimum(lengths // width, last), []
     for number in np.unique(bins).tolist():
         start, inside = number * width, bins == number
         label = f"{start}+" if number == last else f"{start}–{start + width - 1}"
         accuracies = {row: round(100 * float(one[inside].mean()), 2) for row, one in by_row.items()}
-        found.append(LengthBin(label, int(inside.sum()), accuracies))
+        intervals = {row: _of_a_bin(one[inside], drawn[inside]) for row, one in by_row.items()}
+        found.append(LengthBin(label, int(inside.sum()), accuracies, intervals))
     return found
+
+
+def _of_a_bin(scores: Floats, drawn: Ints) -> list[float]:
+    """A small bin may lie within one stretch, so its interval is at least that over questions."""
+    over_groups = bootstrap.interval(scores, drawn)
+    over_questions = bootstrap.interval(scores, np.arange(len(scores)))
+    return [min(over_groups[0], over_questions[0]), max(over_groups[1], over_questions[1])]

@@ -105,6 +105,8 @@ def integrity(table: Result, folder: Path, spec: Table | None) -> Iterator[Findi
     fresh = derived.index
     if derived.costs != table.costs:
         faults.append(Finding(FAIL, "its parameters or minutes disagree with its runs' records"))
+    if table.seed_spreads and derived.seed_spreads != table.seed_spreads:
+        faults.append(Finding(FAIL, "its spread over seeds disagrees with its runs' records"))
     for key, cell in table.index.items():
         said, right = asdict(cell), asdict(fresh[key])
         if changed := [name for name in right if right[name] != said[name]]:
@@ -140,7 +142,7 @@ def standing(cell: Cell) -> str:
     if cell.comparable == "full":
         side = "below it" if gap < -noise else "above it" if gap > noise else "reproduced"
         return f"{figures}: {side}"
-    reach = "reaches it within noise" if reaches(cell) else "does not reach it"
+    reach = "not shown to be lower" if reaches(cell) else "does not reach it"
     return f"{figures}: {reach}, with other training data or settings"
 
 

@@ -1,4 +1,4 @@
-"""The papers' claims, from `conf/claims.yaml`, tested on our records."""
+"""The papers' claims and ours, from `conf/claims.yaml`, tested on our records."""
 
 import math
 from collections.abc import Iterator, Mapping
@@ -10,17 +10,20 @@ from reproduce.runs.stored.records import Records
 from reproduce.tables import cells, layout
 from reproduce.tables.budget import same_budget
 from reproduce.tables.result import Cell, Difference, Result
-from reproduce.tables.seed_noise import LEAST_SEED_DEVIATION, with_seed_noise
+from reproduce.tables.seed_noise import LEAST_SEED_DEVIATION, half_width, pooled, with_seed_noise
 
 SUPPORTED, CONTRADICTED, UNDECIDED = "supported", "contradicted", "undecided"
 SMALLER = "smaller than the paper's"
 NOT_TESTABLE, NOT_MEASURED = "not testable", "not measured"
+NO_GAIN = "no gain"
 RULE = (
     "A comparison is supported or contradicted when the 95% interval of its difference leaves out "
-    f"zero. It is {SMALLER} when the interval holds zero, but not the paper's margin. The interval "
-    "is widened to at least twice the standard error between seeds, whose deviation is taken as "
-    f"{LEAST_SEED_DEVIATION} points where they show less, or where there is only one. Where a set "
-    "has a larger version, the verdict is taken there."
+    "zero. The interval is widened to at least that of Student's t between seeds. Their deviation "
+    f"is pooled over the table's rows, and taken as at least {LEAST_SEED_DEVIATION} points. Where "
+    "a set has a larger version, the verdict is taken there. The paper's margin is taken as one "
+    "seed's a side, on its own set, with as much noise as ours would have. A margin that cannot be "
+    f"told from zero is {SMALLER} when the two differ by more than both their noises allow. "
+    f"One that is not above zero reads {NO_GAIN}."
 )
 
 
@@ -30,7 +33,7 @@ class Comparison:
     worse: str
     column: str
     worse_column: str | None = None  # if it is another
-    name: str | None = None  # beside its verdict; by default, the column's label
+    name: str | None = None  # beside its verdict, before the column's label
     min_document: int = 0  # keep only the documents of so many tokens
 
 
@@ -43,12 +46,22 @@ class Claim:
     not_testable: str | None = None  # why it gets no verdict
     least_epochs: float = 0  # runs that are shorter give it none
     about_training: bool = False  # if so, its two sides are meant to be trained differently
+    added: bool = False  # by us; the papers do not make it
+    unless_supported: str | None = None  # a sentence for the front page
 
 
 @dataclass
 class Claims:
     claims: list[Claim]
     larger_sets: dict[str, str] = field(default_factory=dict)  # a column to its larger version
+
+
+@dataclass(frozen=True)
+class Margin:
+    """The paper's."""
+
+    points: float
+    noise: float  # half of its 95% interval
 
 
 @dataclass(frozen=True)
@@ -59,7 +72,7 @@ class Outcome:
     verdict: str | None  # None if it cannot be tested
     evidence: str
     test: Difference | None = None
-    margin: float | None = None  # the paper's
+    margin: Margin | None = None
 
 
 @dataclass(frozen=True)
@@ -68,10 +81,8 @@ class Tested:
     verdict: str
     evidence: list[str]
     judged: list[Outcome]
-
-    @property
-    def is_unanimous(self) -> bool:
-        return len({outcome.verdict for outcome in self.judged if outcome.verdict}) < 2
+    added: bool
+    remark: str | None  # for the front page
 
 
 def tested(tables: Mapping[str, Result], records: Records) -> Iterator[Tested]:
@@ -89,7 +100,10 @@ def tested(tables: Mapping[str, Result], records: Records) -> Iterator[Tested]:
             evidence += [outcome.evidence for outcome in outcomes]
         remarks = [text for text in (claim.not_testable, claim.caveat) if text]
         evidence = evidence or [f"It needs {claim.table}."]
-        yield Tested(claim.claim, _overall(claim, judged), evidence + remarks, judged)
+        verdicts = {outcome.verdict for outcome in judged if outcome.verdict}
+        remark = claim.unless_supported if verdicts and SUPPORTED not in verdicts else None
+        overall = _overall(claim, judged)
+        yield Tested(claim.claim, overall, evidence + remarks, judged, claim.added, remark)
 
 
 def _overall(claim: Claim, judged: list[Outcome]) -> str:
@@ -109,12 +123,12 @@ def _outcome(
     worse = table.index.get((comparison.worse, comparison.worse_column or str(column)))
     if not (better and worse and better.status == worse.status == "measured"):
         return None
-    name = comparison.name or table.columns[better.column]
+    name = ", ".join(filter(None, [comparison.name, table.columns[better.column]]))
     if table.kind == "time" and worse.interval:  # relative to the first row, which is `better`
         low, high = worse.interval
         times = f"{worse.value:.2f} [{low:.2f}, {high:.2f}] times"
         text = f"{table.rows[worse.row]} takes {times} as long."
-        return Outcome(name, None if claim.not_testable else verdict(low - 1, high - 1), text)
+        return Outcome(name, None if claim.not_testable else _by_sign(low - 1, high - 1), text)
 
     subject = _subject(table, better, worse, comparison)
     if not (claim.about_training or same_budget(records, better, worse)):
@@ -122,15 +136,18 @@ def _outcome(
     test = cells.difference(records, better, worse, comparison.min_document)
     if not test:
         return None
-    margin = _papers_margin(table, comparison)
+    margin = _papers_margin(table, records, comparison)
     long_enough = min(_epochs(records, cell) for cell in (better, worse)) >= claim.least_epochs
-    widened = with_seed_noise(test, better, worse)
-    low, high = widened.interval
-    found = verdict(low, high, margin) if long_enough and not claim.not_testable else None
+    # The table's spread is that of whole sets. A part of one has its own.
+    spread = pooled(test.by_seed) if comparison.min_document else table.seed_spread(better.column)
+    widened = with_seed_noise(test, [better, worse], spread)
+    found = verdict(widened, margin) if long_enough and not claim.not_testable else None
     figures = layout.difference(widened)
     figures += ", paired" if test.paired else ", unpaired"
     if margin is not None:
-        figures += f", against the paper's {margin:+.1f} (quoted)"
+        figures += (
+            f", against the paper's {margin.points:+.1f} (quoted; give or take {margin.noise:.1f})"
+        )
     seeds = " against ".join(", ".join(f"{one:.1f}" for one in side) for side in test.by_seed)
     evidence = f"{subject}: {figures}: {found or NOT_TESTABLE}. Seeds: {seeds}."
     return Outcome(name, found, evidence, widened, margin)
@@ -145,7 +162,7 @@ def _subject(table: Result, better: Cell, worse: Cell, comparison: Comparison) -
     return subject
 
 
-def _papers_margin(table: Result, comparison: Comparison) -> float | None:
+def _papers_margin(table: Result, records: Records, comparison: Comparison) -> Margin | None:
     """On the paper's own set, and so not for a part of it."""
     better = table.index.get((comparison.better, comparison.column))
     worse = table.index.get((comparison.worse, comparison.worse_column or comparison.column))
@@ -153,7 +170,11 @@ def _papers_margin(table: Result, comparison: Comparison) -> float | None:
         return None
     if better.paper is None or worse.paper is None:
         return None
-    return round(better.paper - worse.paper, 2)
+    noise = half_width(table.seed_spread(better.column), seeds=[1, 1])
+    ours = cells.difference(records, better, worse) if better.runs and worse.runs else None
+    if ours:
+        noise = max(noise, (ours.interval[1] - ours.interval[0]) / 2)
+    return Margin(round(better.paper - worse.paper, 2), noise)
 
 
 def _epochs(records: Records, cell: Cell) -> float:
@@ -165,12 +186,20 @@ def _epochs(records: Records, cell: Cell) -> float:
     return float(seen / record.training.questions)
 
 
-def verdict(low: float, high: float, margin: float | None = None) -> str:
-    """On a difference with that interval, where the paper has `margin`."""
+def verdict(ours: Difference, papers: Margin | None = None) -> str:
+    low, high = ours.interval
+    if (found := _by_sign(low, high)) != UNDECIDED:
+        return found
+    is_smaller = False
+    if papers:
+        both_noises = math.hypot(high - ours.difference, papers.noise)
+        is_smaller = papers.points - ours.difference > both_noises
+    if ours.difference > 0:
+        return SMALLER if is_smaller else UNDECIDED
+    return NO_GAIN if is_smaller else f"{UNDECIDED}, with {NO_GAIN}"
+
+
+def _by_sign(low: float, high: float) -> str:
     if low > 0:
         return SUPPORTED
-    if high < 0:
-        return CONTRADICTED
-    if margin is not None and margin > high:
-        return SMALLER
-    return UNDECIDED
+    return CONTRADICTED if high < 0 else UNDECIDED

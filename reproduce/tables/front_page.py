@@ -1,6 +1,6 @@
 """The front page of the results: the verdict first, and then what it rests on."""
 
-from collections import Counter, defaultdict
+from collections import defaultdict
 from collections.abc import Iterator, Mapping
 from pathlib import Path
 from urllib.parse import quote
@@ -27,32 +27,42 @@ def sections(
     folder: Path, tables: Mapping[str, Result], tested: list[claims.Tested]
 ) -> Iterator[str]:
     """One profile's part of the page."""
-    link, every = quote(folder.name), _beside_papers(tables)
+    link, records = quote(folder.name), Records(folder)
+    every = _beside_papers(tables, records)
     whole = {key: cell for key, cell in every.items() if not _differs(cell, _SHORTER)}
     smaller = {key: cell for key, cell in whole.items() if _differs(cell, _SMALLER)}
     attempts = {key: cell for key, cell in whole.items() if key not in smaller}
+    of_papers = [one for one in tested if not one.added]
+    remarks = [one.remark for one in tested if one.remark]
 
     yield f"## profile={escape(folder.name)}"
-    yield " ".join([*_verdict_on_figures(attempts, smaller), _verdict_on_claims(tested)])
+    yield " ".join([*_verdict_on_figures(attempts, smaller), *remarks])
+    yield _verdict_on_claims(of_papers)
     (folder / _PICTURE).unlink(missing_ok=True)
     if attempts:
         yield "### Readers at their papers' sizes"
-        yield "Accuracy is in percent, and the papers' is quoted. Ours is bold where it reaches it."
+        yield (
+            "Accuracy is in percent, and the papers' is quoted. Only test sets count, since "
+            "validation chose the settings. A gap within its tolerance may be noise, or real."
+        )
         yield _side_by_side(attempts)
-        yield from _unlike_training(attempts, Records(folder))
-        plots.against_papers(attempts, folder / _PICTURE)
+        yield from _unlike_training(attempts, records)
+        tolerances = {key: check.tolerance(cell) for key, cell in attempts.items()}
+        plots.against_papers(attempts, tolerances, folder / _PICTURE)
         yield f"![Our accuracies beside the papers']({link}/{_PICTURE})"
     yield "### The papers' claims"
     yield (
         "Each margin is in points, with a 95% interval that allows for the spread between seeds. "
-        f"[The evidence]({link}/README.md#the-papers-claims) has the rule and each seed's figure."
+        f"[The evidence]({link}/README.md#claims) has the rule and each seed's figure."
     )
-    yield _claims(tested)
+    yield _claims(of_papers)
+    yield "### Claims that we added"
+    yield _claims([one for one in tested if one.added])
     if smaller:
         yield "### Smaller readers"
         yield "These have fewer units than their papers', so they are not counted above."
         yield _side_by_side(smaller)
-    if ensembles := list(_ensembles(tables, Records(folder))):
+    if ensembles := list(_ensembles(tables, records)):
         yield "### Ensembles"
         yield markdown.grid(
             ["", "Each member", "Set", "Members", "Their mean", "Together"], ensembles
@@ -64,12 +74,14 @@ def sections(
     yield f"{pages}, and the [learning curves and runs]({link}/README.md#learning-curves)."
 
 
-def _beside_papers(tables: Mapping[str, Result]) -> Figures:
-    """Each accuracy on a paper's own evaluation file. Of two for a reader, the larger run's."""
+def _beside_papers(tables: Mapping[str, Result], records: Records) -> Figures:
+    """Each accuracy on a paper's own test file. Of two for a reader, the larger run's."""
     found: Figures = {}
     for table in (table for name, table in tables.items() if name != _QUOTES_OTHERS):
         for cell in table.cells:
             if cell.accuracy is None or cell.paper is None or cell.comparable == "no":
+                continue
+            if cell.runs and records.read(cell.runs[0]).sets[str(cell.set)].split == "valid":
                 continue
             key = table.rows[cell.row], table.columns[cell.column]
             if not cell.ensemble and (key not in found or _cuts(cell) < _cuts(found[key])):
@@ -87,14 +99,19 @@ def _cuts(cell: Cell) -> tuple[bool, bool]:
 
 def _verdict_on_figures(attempts: Figures, smaller: Figures) -> Iterator[str]:
     if not attempts:
-        yield "No reader has been run at its paper's size on its paper's evaluation file."
+        yield "No reader has been run at its paper's size on its paper's test file."
     else:
         reached = sum(map(check.reaches, attempts.values()))
         yield (
-            f"**At their papers' sizes, {reached} of our {len(attempts)} figures reach the "
-            "papers'**, within noise."
+            f"**At their papers' sizes, {reached} of our {len(attempts)} test figures are not "
+            "shown to be lower than the papers'.**"
         )
-        yield from _by_set(attempts)
+        for (reader, name), cell in attempts.items():
+            if not check.reaches(cell):
+                yield (
+                    f"On {escape(name)}, {escape(reader)} is lower by {-_gap(cell):.1f} points, "
+                    f"where the tolerance is {check.tolerance(cell):.1f}."
+                )
         if others := sum(cell.comparable != "full" for cell in attempts.values()):
             count = "All" if others == len(attempts) else f"{others} of them"
             yield f"{count} come from other training questions or settings than the papers'."
@@ -102,23 +119,12 @@ def _verdict_on_figures(attempts: Figures, smaller: Figures) -> Iterator[str]:
     for (_, name), cell in smaller.items():
         by_set[name].append(check.reaches(cell))
     if reached_by_all := [escape(name) for name, each in by_set.items() if all(each)]:
-        yield f"On {in_a_list(reached_by_all)}, smaller readers reach the papers' figures."
+        yield f"On {in_a_list(reached_by_all)}, smaller readers are within the tolerance."
 
 
-def _by_set(attempts: Figures) -> Iterator[str]:
-    gaps: dict[str, dict[str, float]] = {name: {} for _, name in attempts}  # by set, then reader
-    for (reader, name), cell in attempts.items():
-        if not check.reaches(cell):
-            gaps[name][reader] = (cell.paper or 0) - (cell.accuracy or 0)
-    for name, short in gaps.items():
-        if not short:
-            yield f"On {escape(name)}, every reader reaches its paper."
-            continue
-        reader, *others = short
-        who = f"{len(short)} readers fall" if others else f"{escape(reader)} falls"
-        ends = min(short.values()), max(short.values())
-        points = " to ".join(dict.fromkeys(f"{gap:.1f}" for gap in ends))
-        yield f"On {escape(name)}, {who} short, by {points} points."
+def _gap(cell: Cell) -> float:
+    assert cell.accuracy is not None and cell.paper is not None
+    return cell.accuracy - cell.paper
 
 
 def _unlike_training(figures: Figures, records: Records) -> Iterator[str]:
@@ -138,13 +144,16 @@ def _unlike_training(figures: Figures, records: Records) -> Iterator[str]:
 
 
 def _verdict_on_claims(tested: list[claims.Tested]) -> str:
-    counts = Counter(
-        one.verdict if one.is_unanimous else "split between verdicts" for one in tested
+    supported = contradicted = in_part = 0
+    for one in tested:
+        verdicts = {outcome.verdict for outcome in one.judged if outcome.verdict}
+        supported += verdicts == {claims.SUPPORTED}
+        contradicted += claims.CONTRADICTED in verdicts
+        in_part += claims.SUPPORTED in verdicts and len(verdicts) > 1
+    return (
+        f"Of the papers' {len(tested)} claims, we support {supported} on every set that we have, "
+        f"and {in_part} on some. We contradict {contradicted} on at least one."
     )
-    parts = [
-        f"{count} {'is' if count == 1 else 'are'} {name}" for name, count in counts.most_common()
-    ]
-    return f"Of the papers' {len(tested)} claims, {in_a_list(parts)}."
 
 
 def _claims(tested: list[claims.Tested]) -> str:
@@ -155,30 +164,20 @@ def _claims(tested: list[claims.Tested]) -> str:
             continue
         for at, outcome in enumerate(outcome for outcome in one.judged if outcome.verdict):
             ours = layout.difference(outcome.test) if outcome.test else ""
-            theirs = "" if outcome.margin is None else f"{outcome.margin:+.1f}"
+            theirs = "" if outcome.margin is None else f"{outcome.margin.points:+.1f}"
             rows.append(["" if at else one.claim, outcome.name, ours, theirs, str(outcome.verdict)])
     return markdown.grid(["Claim", "On", "Our margin", "The paper's", "Verdict"], rows)
 
 
 def _side_by_side(figures: Figures) -> str:
-    sets = list(dict.fromkeys(name for _, name in figures))
-    by_reader: dict[tuple[str, str], dict[str, Cell]] = defaultdict(dict)
-    for (reader, name), cell in figures.items():
-        by_reader[reader, cell.ran or ""][name] = cell
-    header = ["Reader", "Setup", *(text for name in sets for text in (escape(name), "Paper"))]
+    """A shortfall beyond its tolerance is bold."""
+    header = ["Reader", "Setup", "Set", "Ours", "Paper", "Gap", "Tolerance"]
     lines = [header, ["---"] * len(header)]
-    for labels, own in by_reader.items():
-        lines.append(
-            [*map(escape, labels), *(text for name in sets for text in _pair(own.get(name)))]
-        )
+    for (reader, name), cell in figures.items():
+        gap = f"{_gap(cell):+.1f}" if check.reaches(cell) else f"**{_gap(cell):+.1f}**"
+        numbers = [f"{cell.accuracy:.1f}", f"{cell.paper:g}", gap, f"{check.tolerance(cell):.1f}"]
+        lines.append([*map(escape, (reader, cell.ran or "", name)), *numbers])
     return "\n".join(f"| {' | '.join(line)} |" for line in lines)
-
-
-def _pair(cell: Cell | None) -> list[str]:
-    if cell is None:
-        return ["", ""]
-    ours = f"{cell.accuracy:.1f}"
-    return [f"**{ours}**" if check.reaches(cell) else ours, f"{cell.paper:g}"]
 
 
 def _ensembles(tables: Mapping[str, Result], records: Records) -> Iterator[list[str]]:

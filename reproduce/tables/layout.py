@@ -29,12 +29,16 @@ def costs(table: Result, row: str) -> list[str]:
 
 def unusual_device(table: Result, row: str) -> str:
     """Such as ` (CPU)`, for a row that ran on another kind of device than most did."""
-    assert table.costs
-    kinds = {
-        name: " and ".join(sorted({device.partition(" ")[0] for device in cost.devices}))
-        for name, cost in table.costs.items()
-    }
+    kinds = device_kinds(table)
     return "" if kinds[row] == mode(kinds.values()) else f" ({kinds[row]})"
+
+
+def device_kinds(table: Result) -> dict[str, str]:
+    """CPU or GPU, by row."""
+    return {
+        name: " and ".join(sorted({device.partition(" ")[0] for device in cost.devices}))
+        for name, cost in (table.costs or {}).items()
+    }
 
 
 def length_grids(table: Result) -> Iterator[tuple[list[str], list[list[str]]]]:
@@ -61,7 +65,9 @@ def versus(table: Result, cell: Cell) -> str:
     """A cell's difference from the table's reference row."""
     assert cell.versus
     reference = table.index[str(table.versus), cell.column]
-    return difference(with_seed_noise(cell.versus, cell, reference))
+    return difference(
+        with_seed_noise(cell.versus, [cell, reference], table.seed_spread(cell.column))
+    )
 
 
 def without_empty_columns(table: Result) -> Result:

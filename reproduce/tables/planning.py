@@ -31,9 +31,9 @@ Plan = dict[Key, Planned]
 def cells_to_run(experiment: Experiment) -> dict[Key, list[str]]:
     """The overrides of each cell that has a reader."""
     found = {}
-    for name, row in experiment.rows.items():
+    for name in experiment.rows:
         for key, column in experiment.columns.items():
-            if row.runs_on(column.dataset) and experiment.source_of(name).overrides:
+            if experiment.table.has_runs(name, key) and experiment.source_of(name).overrides:
                 found[name, key] = experiment.row_overrides(name, column.dataset)
     return found
 

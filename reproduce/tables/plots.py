@@ -1,7 +1,7 @@
 """The pictures of the results page. Importing matplotlib is slow, so import this when needed."""
 
 import math
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Mapping, Sequence
 from pathlib import Path
 
@@ -13,8 +13,8 @@ from matplotlib.ticker import LogLocator
 
 from reproduce.common.writing import replacing
 from reproduce.readers.info import Record
-from reproduce.tables.layout import unusual_device
-from reproduce.tables.result import Cell, Result
+from reproduce.tables.layout import device_kinds
+from reproduce.tables.result import Cell, Key, Result
 
 _COLOURS = color_sequences["tab20"][::2] + color_sequences["tab20"][1::2]
 _LEGEND_LINE = 0.22  # inches
@@ -32,43 +32,50 @@ def figure(table: Result, path: Path) -> None:
 
 
 def _costs(table: Result) -> Figure:
-    """Accuracy on the last set, against the time of training."""
+    """Accuracy on the last set, against the time of training. Each kind of device has its panel."""
     assert table.costs
     column = next(c.column for c in reversed(table.cells) if c.accuracy is not None)
-    picture = Figure((10, 6), layout="constrained")
-    axes = picture.subplots()
     cells = [c for c in table.cells if c.column == column and c.row in table.costs and c.interval]
-    points = []
-    for rank, cell in enumerate(sorted(cells, key=lambda cell: -(cell.accuracy or 0)), 1):
+    cells.sort(key=lambda cell: -(cell.accuracy or 0))
+    kinds = device_kinds(table)
+    counts = Counter(kinds[cell.row] for cell in cells)
+    picture = Figure((11, 6), layout="constrained")
+    widths = [count + 4 for count in counts.values()]
+    (row,) = picture.subplots(1, len(counts), sharey=True, squeeze=False, width_ratios=widths)
+    panels = dict(zip(counts, row, strict=True))
+    points: dict[str, dict[int, tuple[float, float]]] = defaultdict(dict)  # by kind, then rank
+    marks = []
+    for rank, cell in enumerate(cells, 1):
+        axes, colour = panels[kinds[cell.row]], _COLOURS[(rank - 1) % len(_COLOURS)]
         point = max(table.costs[cell.row].minutes, 0.1), cell.accuracy or 0
-        label = f"{rank}  {table.rows[cell.row]}{unusual_device(table, cell.row)}"
-        colour = _COLOURS[(rank - 1) % len(_COLOURS)]
         axes.plot([point[0]] * 2, cell.interval or [], color=colour, alpha=0.4)
-        axes.plot(*point, "o", color=colour, label=label)
-        points.append(point)
-    axes.set(xscale="log", xlabel="Minutes of training")
-    axes.set(ylabel=f"{table.columns[column]} accuracy, %, with its 95% interval")
-    axes.xaxis.set_major_formatter("{x:g}")
-    axes.xaxis.set_minor_locator(LogLocator(subs=(2, 5)))
-    axes.xaxis.set_minor_formatter("{x:g}")
-    picture.legend(loc="outside right upper")
+        marks += axes.plot(*point, "o", color=colour, label=f"{rank}  {table.rows[cell.row]}")
+        points[kinds[cell.row]][rank] = point
+    for kind, axes in panels.items():
+        axes.set(xscale="log", xlabel=f"Minutes on a {kind}", xmargin=0.15)
+        axes.xaxis.set_major_formatter("{x:g}")
+        axes.xaxis.set_minor_locator(LogLocator(subs=(2, 5)))
+        axes.xaxis.set_minor_formatter("{x:g}")
+    row[0].set(ylabel=f"{table.columns[column]} accuracy, %, with its 95% interval")
+    picture.legend(handles=marks, loc="outside right upper")
     picture.draw_without_rendering()
-    _number(axes, points)
+    for kind, axes in panels.items():
+        _number(axes, points[kind])
     return picture
 
 
-def _number(axes: Axes, points: list[tuple[float, float]]) -> None:
+def _number(axes: Axes, points: Mapping[int, tuple[float, float]]) -> None:
     """Each point's number goes on the first side that is clear, or else on the clearest."""
     sides = [(15, 0), (-15, 0), (11, 12), (-11, 12), (11, -12), (-11, -12)]  # pixels
-    taken = [axes.transData.transform(point) for point in points]
-    for at, point in enumerate(points):
+    taken = [axes.transData.transform(point) for point in points.values()]
+    for at, (number, point) in enumerate(points.items()):
         others = taken[:at] + taken[at + 1 :]
         gaps = ([math.dist(taken[at] + side, other) for other in others] for side in sides)
         room = [min([22.0, *some]) for some in gaps]
         side = sides[room.index(max(room))]
         taken.append(taken[at] + side)
         axes.annotate(
-            str(at + 1), point, side, textcoords="offset pixels", ha="center", va="center"
+            str(number), point, side, textcoords="offset pixels", ha="center", va="center"
         )
 
 
@@ -77,12 +84,19 @@ def _lengths(table: Result) -> Figure:
     picture = Figure((12, 5), layout="constrained")
     axes = picture.subplots(2, 2, sharex="col", height_ratios=[3, 1])
     for (top, bottom), (part, bins) in zip(axes.T, table.lengths.items(), strict=True):
-        labels = [one.tokens for one in bins]
-        for row in bins[0].accuracy:
-            top.plot(labels, [one.accuracy[row] for one in bins], "o-", label=table.rows[row])
-        top.set(ylabel="Accuracy, %")
+        labels, places = [one.tokens for one in bins], np.arange(len(bins))
+        rows = list(bins[0].accuracy)
+        for at, row in enumerate(rows):
+            beside = places + 0.12 * (at - (len(rows) - 1) / 2)
+            accuracies = [one.accuracy[row] for one in bins]
+            (line,) = top.plot(beside, accuracies, "o-", label=table.rows[row])
+            for place, one in zip(beside, bins, strict=True):
+                if one.interval:
+                    top.plot([place] * 2, one.interval[row], color=line.get_color(), alpha=0.5)
+        top.set(ylabel="Accuracy, %, with its 95% interval")
         top.legend()
-        bottom.bar_label(bottom.bar(labels, [one.n for one in bins], color="silver"))
+        bottom.bar_label(bottom.bar(places, [one.n for one in bins], color="silver"))
+        bottom.set_xticks(places, labels)
         bottom.set(xlabel=f"Tokens in the {part}", ylabel="Questions", ymargin=0.3)
     return picture
 
@@ -150,18 +164,14 @@ def _draw_curves(runs: Sequence[tuple[str, Record]], loss: Axes, valid: Axes) ->
 
 
 @_plain_text
-def against_papers(cells: Mapping[tuple[str, str], Cell], path: Path) -> None:
-    """A line for each reader and set: our accuracy with its interval, and the paper's."""
+def against_papers(cells: Mapping[Key, Cell], tolerances: Mapping[Key, float], path: Path) -> None:
+    """A line for each reader and set: our accuracy with its tolerance, and the paper's."""
     keys = sorted(cells, key=lambda key: key[1])
-    paper, ours, intervals = (
-        np.array([getattr(cells[key], name) for key in keys])
-        for name in ("paper", "accuracy", "interval")
-    )
+    paper, ours = ([getattr(cells[key], name) for key in keys] for name in ("paper", "accuracy"))
     picture = Figure((8, 1.2 + 0.28 * len(keys)), layout="constrained")
     axes, lines = picture.subplots(), np.arange(len(keys))
-    axes.errorbar(
-        ours, lines, xerr=np.abs(intervals.T - ours), fmt="o", label="Ours, with its 95% interval"
-    )
+    reach = [tolerances[key] for key in keys]
+    axes.errorbar(ours, lines, xerr=reach, fmt="o", label="Ours, with its tolerance")
     axes.plot(paper, lines, "D", color="black", fillstyle="none", label="The paper's, quoted")
     axes.set_yticks(lines, [f"{reader}, {name}" for reader, name in keys])
     axes.set(xlabel="Accuracy, %", ylim=(len(keys) - 0.5, -0.5))

@@ -14,7 +14,7 @@ from reproduce.tables.latex import latex
 from reproduce.tables.layout import COSTS, costs, number
 from reproduce.tables.result import NOT_RUN, Cell, Result
 
-STYLE = 5  # raise it when a drawn file changes: `check` compares only files of today's style
+STYLE = 6  # raise it when a drawn file changes: `check` compares only files of today's style
 _CSV = ("row", "column", "status", "accuracy", "value", "n", "low", "high", "seeds", "paper")
 
 

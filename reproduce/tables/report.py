@@ -48,14 +48,17 @@ def _evidence(
 ) -> Iterator[str]:
     records = Records(folder)
     yield f"# profile={markdown.escape(folder.name)}\n\n{_MARK}.\n\n{check.TOLERANCE}\n"
-    yield f"## The papers' claims\n\n{claims.RULE}\n"
-    rows = [[one.claim, one.verdict, "\n".join(one.evidence)] for one in tested]
-    yield markdown.grid(["Claim", "On our data", "Evidence"], rows) + "\n"
-    yield "## Learning curves\n"
+    yield f"## Claims\n\n{claims.RULE}\n"
+    for heading, added in (("The papers' claims", False), ("Claims that we added", True)):
+        own = [one for one in tested if one.added == added]
+        rows = [[one.claim, one.verdict, "\n".join(one.evidence)] for one in own]
+        yield f"### {heading}\n\n{markdown.grid(['Claim', 'On our data', 'Evidence'], rows)}\n"
+    yield "## Learning curves\n\nRuns that were validated only once or twice are left out.\n"
     for name, table in tables.items():
         if layout.has_picture(table):
             plots.figure(table, folder / f"{name}.png")
         labelled = _labelled_runs(table, records)
+        (folder / f"{name}-curves.png").unlink(missing_ok=True)
         has_curves = table.kind in ("accuracy", "costs")
         if has_curves and plots.curves(labelled, folder / f"{name}-curves.png"):
             command = f"`python -m reproduce {name} profile={table.profile}`"
@@ -64,11 +67,12 @@ def _evidence(
 
 
 def _labelled_runs(table: Result, records: Records) -> list[tuple[str, Record]]:
-    """Each run once, under the first row that has it."""
+    """Each run that has a curve of three points or more, under the first row that has it."""
     labelled: dict[str, tuple[str, Record]] = {}
     for cell in table.cells:
         for run in cell.runs or ():
-            labelled.setdefault(run, (table.rows[cell.row], records.read(run)))
+            if len(records.read(run).curve or ()) > 2:
+                labelled.setdefault(run, (table.rows[cell.row], records.read(run)))
     return list(labelled.values())
 
 

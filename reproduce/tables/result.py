@@ -17,6 +17,14 @@ class Difference:
     by_seed: list[list[float]]  # each side's accuracies
 
 
+@dataclass
+class SeedSpread:
+    """How much one seed's accuracy on a set varies, pooled over a table's rows."""
+
+    deviation: float
+    degrees: int  # of freedom
+
+
 @dataclass(kw_only=True)
 class Cell:
     """One figure of a table, with what stands behind it. docs/architecture.md lists every field.
@@ -64,6 +72,7 @@ class LengthBin:
     tokens: str
     n: int
     accuracy: dict[str, float]  # by row
+    interval: dict[str, list[float]] | None = None
 
 
 @dataclass
@@ -94,6 +103,7 @@ class Result:
     versus: str | None = None
     notes: list[str]
     cells: list[Cell]
+    seed_spreads: dict[str, SeedSpread] | None = None  # by column
     lengths: dict[str, list[LengthBin]] | None = None
     costs: dict[str, Cost] | None = None  # by row
     alone_right: list[int] | None = None
@@ -104,3 +114,6 @@ class Result:
     @property
     def index(self) -> dict[Key, Cell]:
         return {(cell.row, cell.column): cell for cell in self.cells}
+
+    def seed_spread(self, column: str) -> SeedSpread | None:
+        return (self.seed_spreads or {}).get(column)

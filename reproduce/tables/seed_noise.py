@@ -2,10 +2,10 @@
 
 import math
 import statistics
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import replace
 
-from reproduce.tables.result import Cell, Difference
+from reproduce.tables.result import Cell, Difference, SeedSpread
 
 LEAST_SEED_DEVIATION = 0.5  # points; two or three seeds can agree by luck
 
@@ -16,13 +16,36 @@ def seed_variance(accuracies: Sequence[float]) -> float:
     return max(deviation, LEAST_SEED_DEVIATION) ** 2
 
 
-def with_seed_noise(test: Difference, first: Cell, second: Cell) -> Difference:
-    """The two cells' difference, with an interval of at least twice its error between seeds.
+def pooled(readers: Iterable[Sequence[float]]) -> SeedSpread | None:
+    """From each reader's accuracies by seed. None if no reader has two."""
+    several = [accuracies for accuracies in readers if len(accuracies) > 1]
+    if not several:
+        return None
+    degrees = sum(len(accuracies) - 1 for accuracies in several)
+    squares = sum(statistics.variance(one) * (len(one) - 1) for one in several)
+    return SeedSpread(round(math.sqrt(squares / degrees), 3), degrees)
+
+
+def half_width(spread: SeedSpread | None, seeds: Iterable[int]) -> float:
+    """Of the 95% interval of a difference between means of so many seeds, by Student's t."""
+    if not spread:
+        multiple, deviation = 2.0, LEAST_SEED_DEVIATION
+    else:
+        from scipy.special import stdtrit
+
+        multiple = float(stdtrit(spread.degrees, 0.975))
+        deviation = max(spread.deviation, LEAST_SEED_DEVIATION)
+    return multiple * deviation * math.sqrt(sum(1 / count for count in seeds))
+
+
+def with_seed_noise(
+    test: Difference, sides: Sequence[Cell], spread: SeedSpread | None
+) -> Difference:
+    """Two cells' difference, with an interval at least as wide as their seeds make it.
 
     A reader that does not learn has no seeds, and adds nothing.
     """
-    sides = [side for side, cell in zip(test.by_seed, (first, second), strict=True) if cell.seeds]
-    error = math.sqrt(sum(seed_variance(side) / len(side) for side in sides))
-    low, high = test.interval
-    widened = [min(low, test.difference - 2 * error), max(high, test.difference + 2 * error)]
+    seeds = [len(own) for own, cell in zip(test.by_seed, sides, strict=True) if cell.seeds]
+    reach, (low, high) = half_width(spread, seeds), test.interval
+    widened = [min(low, test.difference - reach), max(high, test.difference + reach)]
     return replace(test, interval=widened)

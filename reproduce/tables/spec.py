@@ -35,6 +35,7 @@ class Row:
     paper: list[float | None] | None = None  # one figure for each column
     seeds: list[int] | None = None
     datasets: list[str] | None = None  # run on these alone
+    columns: list[str] | None = None  # scored on these alone
     differs: str | None = None  # why this is not quite the paper's model
     profiles: list[str] | None = None  # shown in these alone
 
@@ -85,14 +86,18 @@ class Table:
         names = {*(self.for_profile(profile).rows or usual), *also}
         return {name: row for name, row in self.rows.items() if name in names}
 
+    def has_runs(self, row: str, column: str) -> bool:
+        own = self.rows[row]
+        return own.runs_on(self.columns[column].dataset) and column in (own.columns or self.columns)
+
     def shown_columns(self, profile: str) -> dict[str, Column]:
         return {name: one for name, one in self.columns.items() if one.is_shown_in(profile)}
 
     def required(self, profile: str) -> Iterator[tuple[str, str]]:
         """The cells that `check` must find measured."""
-        for name, row in self.shown(profile).items():
+        for name in self.shown(profile):
             for column in self.for_profile(profile).required:
-                if row.runs_on(self.columns[column].dataset):
+                if self.has_runs(name, column):
                     yield name, column
 
     def paper(self, row: str, column: str) -> float | None:
@@ -125,6 +130,7 @@ def _validate(table: Table) -> None:
         if row.paper and len(row.paper) != len(table.columns):
             raise ValueError(f"row {name} needs one paper figure, or null, for each column")
         _require("row", [row.ensemble, row.start_from], table.rows)
+        _require("column", row.columns or (), table.columns)
         start = table.rows.get(row.start_from or "")
         if start and (start.start_from or not start.overrides):
             raise ValueError(f"row {name} must start from a row that is trained from scratch")

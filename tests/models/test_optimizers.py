@@ -60,3 +60,10 @@ def test_sgd_with_momentum_follows_its_equation():
         velocity = 0.5 * velocity - rate * np.eye(5)[rows].T @ values
         expected = expected + velocity
     close(table.numpy(), expected)
+
+
+def test_each_weight_may_have_its_share_of_the_rate():
+    weights = [keras.Variable(np.zeros(2, "float32")) for _ in range(2)]
+    optimiser = Optimizer(weights, Adam(), 10.0, rate_shares=[1.0, 20.0])
+    optimiser.apply([keras.ops.ones(2)] * 2, keras.ops.convert_to_tensor(np.float32(0.01)))
+    assert [weight.numpy()[0] for weight in weights] == pytest.approx([-0.01, -0.2], rel=1e-3)

@@ -26,6 +26,7 @@ _SHARED = {"profile": "smoke", "dataset.generated": False, "training.batch_size"
 _SHARED |= {"training.max_steps": 3, "training.learning_rate": 0.03, "dataset.shortlist": None}
 # With small vectors, attention would stay even for many steps, and every reader would only count.
 _SHARED |= {"model.embedding.vectors.path": "vectors.txt"}
+_WHOLE_IN_FLOAT32 = {"training.precision": "float32", "training.questions": None}
 _FROZEN = {"model.embedding.frozen": True}
 
 
@@ -45,7 +46,8 @@ def _of_training(settings, **more):
 CASES = {name: Case(name) for name in group("model", [CONF]) if name != "bert_chinese"}
 CASES |= {
     "filtered_frequency": Case("filtered_frequency", candidates=False),
-    "roberta": Case("roberta", {"training.precision": "float32", "training.questions": None}),
+    "roberta": Case("roberta", _WHOLE_IN_FLOAT32),
+    "mcr2_tuned": Case("mcr2_tuned", _WHOLE_IN_FLOAT32),
     "merged scores": Case("cas_sum", {"model.head.reading": "scores"}),
     "printed softmax": Case("cas_avg", {"model.head.reading": "printed"}),
     "fine-tuned": Case("mcr2_bert", {"model.encoder.fine_tune": True}),
@@ -129,7 +131,7 @@ def _settings(case):
     if case.model in ("frequency", "filtered_frequency", "random", "word_distance"):
         return {}
     settings = _SHARED | case.settings
-    if case.model in ("mcr2_bert", "roberta"):
+    if case.model in ("mcr2_bert", "mcr2_tuned", "roberta"):
         settings["model.encoder.preset"] = tiny_models.encoder("preset")
         del settings["model.embedding.vectors.path"]
     if case.model == "fine_grained" or case.model.startswith("attsum_feat"):

@@ -18,7 +18,7 @@ from reproduce.runs.stored.records import Records
 from reproduce.tables import check, claims, front_page
 from reproduce.tables.cells import derived
 from reproduce.tables.result import Cell, Difference
-from reproduce.tables.seed_noise import with_seed_noise
+from reproduce.tables.seed_noise import pooled, with_seed_noise
 from reproduce.tables.spec import load_table
 from reproduce.tables.table_files import read_table, tables_in, write_table
 from tests.helpers import ROOT, cells, environment, need_package, read_json, run, shell, write
@@ -195,7 +195,7 @@ def cell(accuracy, comparable="full", **more):
         (cell(57.6), check.PASS, "reproduced"),
         (cell(57.5), check.FAIL, "below it"),
         (cell(66), check.FAIL, "leak"),
-        (cell(57.6, "same_test"), check.PASS, "reaches it within noise"),
+        (cell(57.6, "same_test"), check.PASS, "not shown to be lower"),
         (cell(57.5, "same_test"), check.SHORT, "does not reach it"),
         (cell(70, "same_test"), check.FAIL, "leak"),
         (cell(60, "no"), check.UNJUDGED, "another evaluation set"),
@@ -220,33 +220,42 @@ def test_against_a_target(accuracy, known_miss, verdict):
     assert check._against_target(cell(accuracy), 45, known_miss)[0] == verdict
 
 
-def widened(interval, by_seed, learn=(True, True)):
+def widened(interval, by_seed, learn=(True, True), others=()):
     test = Difference(sum(interval) / 2, interval, True, by_seed)
-    sides = (SimpleNamespace(seeds=[1] if learns else []) for learns in learn)
-    return with_seed_noise(test, *sides).interval
+    sides = [SimpleNamespace(seeds=[1] if learns else []) for learns in learn]
+    return with_seed_noise(test, sides, pooled([*by_seed, *others]))
 
 
 @pytest.mark.parametrize(
     ("interval", "by_seed", "verdict"),
     [
         ([1, 3], [[42], [40]], claims.SUPPORTED),
-        ([-3, -1], [[40, 40.1], [42, 42.1]], claims.CONTRADICTED),
+        ([-4, -2], [[40, 40.1], [43, 43.1]], claims.CONTRADICTED),
         ([-1, 5], [[42], [40]], claims.UNDECIDED),
         ([1, 3], [[38, 46], [39, 41]], claims.UNDECIDED),
-        # A large set cannot make up for a single seed, but three steady seeds can.
+        # A large set cannot make up for a single seed, but steady seeds can.
         ([0.5, 1.5], [[41], [40]], claims.UNDECIDED),
-        ([0.5, 1.5], [[40.8, 41, 41.2], [39.8, 40, 40.2]], claims.SUPPORTED),
+        ([0.5, 1.5], [[40.8, 41, 41.2] * 2, [39.8, 40, 40.2] * 2], claims.SUPPORTED),
     ],
 )
 def test_a_claim_needs_to_beat_both_kinds_of_noise(interval, by_seed, verdict):
-    assert claims.verdict(*widened(interval, by_seed)) == verdict
+    assert claims.verdict(widened(interval, by_seed)) == verdict
 
 
 def test_a_reader_that_does_not_learn_adds_no_seed_noise():
     narrow, by_seed = [0.9, 1.1], [[41], [40]]
-    assert widened(narrow, by_seed) == pytest.approx([1 - 2 * 0.5**0.5, 1 + 2 * 0.5**0.5])
-    assert widened(narrow, by_seed, learn=(True, False)) == pytest.approx([0, 2])
-    assert widened(narrow, by_seed, learn=(False, False)) == narrow
+    assert widened(narrow, by_seed).interval == pytest.approx([1 - 2 * 0.5**0.5, 1 + 2 * 0.5**0.5])
+    assert widened(narrow, by_seed, learn=(True, False)).interval == pytest.approx([0, 2])
+    assert widened(narrow, by_seed, learn=(False, False)).interval == narrow
+
+
+def test_the_spread_is_pooled_over_rows_and_taken_by_students_t():
+    by_seed = [[41, 42, 43], [39, 40, 41]]
+    # From a table of t: 2.776 with 4 degrees of freedom, and 2.306 with 8.
+    alone = widened([1.9, 2.1], by_seed).interval[1]
+    with_others = widened([1.9, 2.1], by_seed, others=[[10, 13, 16]] * 2).interval[1]
+    assert alone == pytest.approx(2 + 2.776 * (2 / 3) ** 0.5, abs=1e-3)
+    assert with_others == pytest.approx(2 + 2.306 * (5 * 2 / 3) ** 0.5, abs=2e-3)
 
 
 def test_a_tables_page_and_the_claim_give_one_interval():
@@ -261,25 +270,30 @@ def test_a_tables_page_and_the_claim_give_one_interval():
 
 
 @pytest.mark.parametrize(
-    ("interval", "by_seed", "margin", "verdict"),
+    ("ours", "margin", "noise", "verdict"),
     [
-        ([-0.5, 0.7], [[40.1], [40]], 2.0, claims.SMALLER),
-        ([-0.5, 0.7], [[40.1], [40]], 0.6, claims.UNDECIDED),
-        ([1.2, 1.8], [[41.5], [40]], 4.0, claims.SUPPORTED),
-        ([0.1, 0.7], [[40.4], [40]], 2.0, claims.SMALLER),
-        ([-0.5, 0.7], [[38.1, 42.1], [39, 41]], 2.0, claims.UNDECIDED),
+        (0.1, 2.0, 0.0, "smaller than the paper's"),
+        (0.1, 2.0, 1.8, "undecided"),  # the paper's margin is one measurement too
+        (0.1, 0.6, 0.0, "undecided"),
+        (1.5, 4.0, 0.0, "supported"),
+        (-0.1, 2.0, 0.0, "no gain"),
+        (-0.1, 2.0, 2.0, "undecided, with no gain"),
     ],
 )
-def test_an_effect_can_be_smaller_than_the_papers(interval, by_seed, margin, verdict):
-    assert claims.verdict(*widened(interval, by_seed), margin) == verdict
+def test_an_effect_can_be_smaller_than_the_papers(ours, margin, noise, verdict):
+    test = Difference(ours, [ours - 1, ours + 1], True, [])
+    assert claims.verdict(test, claims.Margin(margin, noise)) == verdict
 
 
-def test_a_claim_whose_sets_disagree_gives_each_sets_verdict_and_the_papers_margin():
+def test_a_claim_names_each_set_and_three_seeds_do_not_decide_a_point_or_two():
     folder = ROOT / "results/rebuilt"
     tables = {"table5": read_table(folder / "table5.json")}
-    (claim,) = (c for c in claims.tested(tables, Records(folder)) if c.claim == "CAS beats AS")
-    assert re.fullmatch("PD test: [^;]+; CFT human: [^;]+", claim.verdict)
-    assert "the paper's +0.9" in claim.evidence[0] and "the paper's +1.9" in claim.evidence[1]
+    tested = {one.claim: one for one in claims.tested(tables, Records(folder))}
+    over_as, over_max = tested["CAS beats AS"], tested["avg and sum beat max"]
+    assert [one.name for one in over_as.judged] == ["PD test", "CFT human"]
+    assert over_as.verdict.startswith("undecided")
+    assert over_max.verdict.startswith("avg, PD test: undecided; ")
+    assert "the paper's +0.9" in over_as.evidence[0] and "the paper's +1.9" in over_as.evidence[1]
 
 
 def test_a_claim_is_judged_on_the_larger_set_with_the_official_one_beside_it():
@@ -329,8 +343,8 @@ def test_the_report_is_drawn_from_the_records(copied, cli):
     page = "".join(Path(f"results/{at}README.md").read_text("utf-8") for at in ("", "smoke/"))
     assert "12.3" not in page and re.search(r"harder than CFT auto[ |]*not testable", page)
     assert "CAS Reader (avg) minus AS Reader" in page and "It needs mcr2-table2" in page
-    assert "table5-curves.png" in page and "No reader has been run at its paper's size" in page
-    assert Path("results/smoke/table5-curves.png").stat().st_size > 5000
+    assert "No reader has been run at its paper's size" in page
+    assert "curves.png" not in page  # each has two points
 
 
 def test_the_committed_results_pass_and_their_page_is_current(cli):
@@ -354,15 +368,19 @@ def test_the_committed_results_pass_and_their_page_is_current(cli):
     assert cli("report").status == 0
     assert [path.read_text("utf-8") for path in paths] == pages
     assert len(re.findall(r"[^\s|]+", pages[0])) < 1000
-    assert Path("results/rebuilt/against-papers.png").stat().st_size > 5000
+    for picture in ("against-papers", "table4-curves"):
+        assert Path(f"results/rebuilt/{picture}.png").stat().st_size > 5000
 
 
 def test_only_readers_at_their_papers_sizes_count_as_attempts_on_a_figure():
     page = (ROOT / "results/README.md").read_text("utf-8")
     attempts = page.split("### Readers at their papers' sizes")[1].split("###")[0]
     assert {*re.findall(r"(\d+) units", attempts)} == {"128", "384"} and "48,000" not in attempts
-    figures = re.findall(r"\| (\*\*)?\d+\.\d(?:\*\*)? \| [\d.]+ ", attempts)
-    assert f"{sum(map(bool, figures))} of our {len(figures)} figures" in page
+    assert "valid |" not in attempts
+    gaps = re.findall(r"([-+]\d+\.\d)\** \| (\d+\.\d) \|", attempts)
+    within = sum(float(gap) >= -float(tolerance) for gap, tolerance in gaps)
+    assert f"{within} of our {len(gaps)} test figures" in page
+    assert "the readers do no better than counting" in page
 
 
 @pytest.mark.parametrize("odd_one", ["ga", None])

@@ -1,0 +1,6 @@
+# @package _global_
+# mcr2_bert with the settings of a short run.
+defaults: [/family: fine_tuned, part/relational, _self_]
+model:
+  name: mcr2_tuned
+  encoder: {preset: "hf://google-bert/bert-base-uncased", together: false, scaled: false}
