@@ -1,10 +1,19 @@
 """The one question type that every format is read into."""
 
 from collections.abc import Sequence
-from dataclasses import KW_ONLY, dataclass, field
+from dataclasses import KW_ONLY, dataclass, field, replace
+from typing import NamedTuple
 
 BLANK = "XXXXX"
 MOST_CHARACTERS = 400_000  # in a document or query: twenty for each token that a reader may take
+
+
+class Written(NamedTuple):
+    """A question's text as it was typed, around its blank."""
+
+    before: str
+    after: str
+    asks_for_the_last_word: bool = False  # as LAMBADA does
 
 
 @dataclass(frozen=True, slots=True)
@@ -34,6 +43,10 @@ class Question:
     id: str | int | float | None = field(default=None, compare=False)
     by_words: bool = False
     other_answers: Sequence[str] = ()
+    # The text, and the document and query that were made from it.
+    _source: tuple[Written, Sequence[str], Sequence[str]] | None = field(
+        default=None, compare=False, repr=False
+    )
 
     def __post_init__(self) -> None:
         for name in ("candidates", "other_answers"):
@@ -47,3 +60,13 @@ class Question:
     @property
     def answers(self) -> tuple[str, ...]:
         return () if self.answer is None else (self.answer, *self.other_answers)
+
+    @property
+    def written(self) -> Written | None:
+        """None if it came as tokens, or if its document or query has been replaced since."""
+        if self._source and self._source[1:] == (self.document, self.query):
+            return self._source[0]
+        return None
+
+    def made_from(self, written: Written | None) -> "Question":
+        return replace(self, _source=(written, self.document, self.query) if written else None)

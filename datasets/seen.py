@@ -1,10 +1,9 @@
-"""What a run has trained on, as hashes of windows of its text. They hold no word of it.
+"""What a run has trained on, as hashes of its text. They hold no word of it.
 
-A run keeps the window around each of its own blanks, and all the others of a small training set.
-Of a large set it keeps a sample of those, which still finds most questions on the same text.
+Of every few neighbouring hashes, the least is kept (winnowing; Schleimer et al. 2003). Which that
+is depends on the text alone, so a repeated question is always found, however large the set.
 """
 
-import math
 from pathlib import Path
 
 import numpy as np
@@ -12,52 +11,56 @@ import numpy as np
 from reproduce.common.errors import InputError
 from reproduce.common.writing import replacing
 from reproduce.datasets import overlap
-from reproduce.datasets.overlap import QUERY_WINDOW, WINDOW
+from reproduce.datasets.text.shared import are_in, window_hashes
 from reproduce.datasets.token_store import Ints, Store
 
-SEEN = "seen.npy"  # in a run's folder
-_WHOLE = 2_000_000  # tokens of training text, up to which every window is kept
-_LEAST_KEPT = 1 / 16
+SEEN = "seen_text.npy"  # in a run's folder
+_NEIGHBOURS = 8  # a power of two
+_HASHED = overlap.QUERY_WINDOW - _NEIGHBOURS + 1  # bytes, so that the shorter window keeps one hash
+_MOST_PENDING = 20_000_000  # hashes, before their repeats are dropped
 
 
 def hashes_of(train: Store, chosen: Ints) -> Ints:
-    tokens = int((train.rows["document"][chosen] + train.rows["query"][chosen]).sum())
-    one_in = np.uint64(math.ceil(1 / max(_LEAST_KEPT, _WHOLE / tokens)))
-    kept = []
-    for window in (WINDOW, QUERY_WINDOW):
-        having, keys = overlap.blank_windows(train, window)
-        kept.append(keys[np.isin(having, chosen)])
-        for some in overlap.windows(train, window, chosen):
-            kept.append(np.unique(some.hashes[(some.hashes >> 32) % one_in == 0]))
-    return np.unique(np.concatenate(kept))
+    kept = [np.zeros(0, np.uint64)]
+    pending = 0
+    for some in overlap.texts(train, chosen):
+        least = _least(window_hashes(some.letters, _HASHED))
+        kept.append(least[np.append(True, least[1:] != least[:-1])])
+        pending += len(kept[-1])
+        if pending > _MOST_PENDING:
+            kept, pending = [_distinct(kept)], 0
+    return _distinct(kept)
 
 
 def among(hashes: Ints, asked: Store) -> Ints:
     """For each question, whether its blank, filled in, stands with its context in that text."""
     found = np.zeros(len(asked), bool)
-    having, keys = overlap.blank_windows(asked, QUERY_WINDOW)
-    found[having] = _are_in(keys, hashes)
-    for some in overlap.windows(asked, WINDOW):
-        for index, start in zip(some.questions.tolist(), some.starts.tolist(), strict=True):
-            blank = overlap.blank_position(asked, index)
-            length = int(asked.rows["document"][index] + asked.rows["query"][index])
-            first, last = max(0, blank - WINDOW + 1), max(0, min(blank, length - WINDOW))
-            found[index] |= _are_in(some.hashes[start + first : start + last + 1], hashes).any()
+    for around in overlap.contexts(asked):
+        found[around.questions] |= are_in(_least(around.hashes(_HASHED)), hashes).all(axis=1)
     return found
 
 
-def _are_in(keys: Ints, ordered: Ints) -> Ints:
-    return ordered[np.searchsorted(ordered, keys) % len(ordered)] == keys
+def _least(hashes: Ints) -> Ints:
+    """Of each run of neighbours along the last axis."""
+    reach = 1
+    while reach < _NEIGHBOURS:
+        hashes = np.minimum(hashes[..., :-reach], hashes[..., reach:])
+        reach *= 2
+    return hashes
 
 
-def save(folder: Path, hashes: Ints) -> None:
+def _distinct(parts: list[Ints]) -> Ints:
+    """In order. `np.unique` builds a hash table first, which takes far longer."""
+    ordered = np.sort(np.concatenate(parts))
+    return ordered[np.append(True, ordered[1:] != ordered[:-1])]
+
+
+def save(folder: Path, parts: list[Ints]) -> None:
     with replacing(folder / SEEN) as scratch:
-        np.save(scratch, hashes)
+        np.save(scratch, _distinct(parts))
 
 
-def load(folder: Path) -> Ints | None:
-    """None for a run that keeps none: a shipped reader, or one from before format 3."""
-    path = folder / SEEN
+def load(path: Path) -> Ints | None:
     if not path.is_file():
         return None
     try:

@@ -19,7 +19,7 @@ from numpy.typing import NDArray
 from reproduce.common.errors import InputError
 from reproduce.common.locks import exclusive
 from reproduce.datasets.mentions import answer_is_present
-from reproduce.datasets.question import BLANK, Question
+from reproduce.datasets.question import BLANK, Question, Written
 
 Ints = NDArray[Any]
 # `tokens` holds each question's document, query and candidates in turn, from `start` on.
@@ -37,6 +37,7 @@ class Store:
     by_words: bool  # as in `Question`
     malformed: int = 0  # questions of the file that were left out
     other_answers: Mapping[int, list[int]] = field(default_factory=dict)  # by question
+    written: Mapping[int, Written] = field(default_factory=dict)  # of the typed questions
     ids: Sequence[Any] = ()  # the questions' own, or None for each; only in memory
 
     def __len__(self) -> int:
@@ -56,7 +57,7 @@ class Store:
     def question(self, index: int) -> Question:
         document, query, listed = ([self.words[i] for i in part] for part in self.parts(index))
         answer = self.rows["answer"][index]
-        return Question(
+        question = Question(
             document,
             query,
             self.words[answer] if answer >= 0 else None,
@@ -64,6 +65,7 @@ class Store:
             by_words=self.by_words,
             other_answers=[self.words[i] for i in self.other_answers.get(index, ())],
         )
+        return question.made_from(self.written.get(index))
 
     def questions(self) -> Iterator[Question]:
         return map(self.question, range(len(self)))
@@ -90,6 +92,7 @@ def _encode(questions: Iterable[Question], out: IO[bytes]) -> Store:
     rows = array("q")
     pending: list[int] = []
     other_answers: dict[int, list[int]] = {}
+    written: dict[int, Written] = {}
     counts, digest = np.zeros(0, np.int64), hashlib.sha256()
     start, by_words = 0, False
 
@@ -108,6 +111,8 @@ def _encode(questions: Iterable[Question], out: IO[bytes]) -> Store:
         answer = -1 if question.answer is None else ids[question.answer]
         if question.other_answers:
             other_answers[index] = [ids[word] for word in question.other_answers]
+        if text := question.written:
+            written[index] = text
         usable = BLANK in question.query and answer_is_present(question)
         rows.extend((start, *map(len, parts), answer, usable))
         start, by_words = start + sum(map(len, parts)), by_words or question.by_words
@@ -120,8 +125,10 @@ def _encode(questions: Iterable[Question], out: IO[bytes]) -> Store:
         digest.update(b"whole phrases")
     if other_answers:
         digest.update(json.dumps(other_answers).encode())
+    if written:
+        digest.update(json.dumps(written).encode())
     name = digest.hexdigest()[:16]
-    return Store(list(ids), np.zeros(0), table, counts, name, by_words, other_answers=other_answers)
+    return Store(list(ids), np.zeros(0), table, counts, name, by_words, 0, other_answers, written)
 
 
 def in_memory(questions: Iterable[Question]) -> Store:
@@ -134,6 +141,10 @@ def in_memory(questions: Iterable[Question]) -> Store:
 
     store = _encode(map(noted, questions), buffer)
     return replace(store, ids=ids, tokens=np.frombuffer(buffer.getbuffer(), "<i4"))
+
+
+def without_text(question: Question) -> Question:
+    return question.made_from(None) if question.written else question
 
 
 def cache_path(cache: Path, key: object) -> Path:
@@ -162,6 +173,7 @@ def prepare(
                 "by_words": store.by_words,
                 "malformed": len(faults),
                 "other_answers": list(store.other_answers.items()),
+                "written": list(store.written.items()),
                 "words": store.words,
             }
             (scratch / "store.json").write_text(json.dumps(about, ensure_ascii=False), "utf-8")
@@ -198,6 +210,7 @@ def open_store(folder: Path) -> Store:
             by_words=about["by_words"],
             malformed=about["malformed"],
             other_answers=dict(about.get("other_answers", ())),
+            written={index: Written(*text) for index, text in about.get("written", ())},
         )
     except Exception as error:  # each of three parsers has its own errors
         problem = f"The prepared data in {folder} is damaged ({error})."

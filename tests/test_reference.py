@@ -40,7 +40,7 @@ def test_it_describes_each_argument(name):
         functions = [public.call, *([public.__init__] if "__init__" in vars(public) else [])]
     arguments = {one for function in functions for one in inspect.signature(function).parameters}
     described = set(re.findall(r"^ +\**(\w+): ", public.__doc__, re.MULTILINE))
-    assert arguments - {"self", "kwargs", "training"} <= described
+    assert arguments - {"self", "kwargs", "training", "_source"} <= described
 
 
 def test_the_reference_page_lists_them_all():

@@ -25,6 +25,7 @@ from reproduce.datasets.formats import (
 from reproduce.datasets.formats.faults import tolerated
 from reproduce.datasets.formats.reading import Reading
 from reproduce.datasets.question import Question
+from reproduce.datasets.text.languages import looks_tagged
 from reproduce.datasets.text.tokeniser import blank_in
 
 READERS: dict[str, Callable[[Path, Reading], Iterator[Question]]] = {
@@ -113,7 +114,7 @@ def _by_content(head: list[str], given_columns: Mapping[str, str]) -> str | None
         return "three-lines"
     if len(head) > 3 and re.match(r"https?://\S+$", first) and "placeholder" in head[2]:
         return "cnn"
-    return "tagged" if tagged.looks_tagged(first) else None
+    return "tagged" if looks_tagged(first) else None
 
 
 def _by_name(path: Path) -> str | None:

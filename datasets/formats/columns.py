@@ -16,6 +16,7 @@ NAMES = {
     "answer": ("answer", "target", "gold"),
     "answers": ("answers", "groundtruth", "ground_truth"),
     "candidates": ("candidates", "options", "choices"),
+    "distractors": ("distractors",),
     "id": ("id", "qid", "idx", "uid", "question_id", "query_id", "example_id", "sample_id", "guid"),
     "by_words": ("by_words",),
 }
@@ -39,7 +40,7 @@ class Layout:
 
     @property
     def has_candidates(self) -> bool:
-        return bool(self.options) or "candidates" in self.keys
+        return bool(self.options) or "candidates" in self.keys or "distractors" in self.keys
 
     @property
     def first_index(self) -> int | None:

@@ -1,5 +1,6 @@
 """Rows of named fields as questions, whatever table or JSON they come from."""
 
+from collections import Counter
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import suppress
 from dataclasses import replace
@@ -8,23 +9,24 @@ from pathlib import Path
 from typing import Any
 
 from reproduce.common.progress import say
-from reproduce.datasets.formats import columns, passages, places, values, verbatim
+from reproduce.datasets.formats import columns, passages, places, several_blanks, values, verbatim
 from reproduce.datasets.formats.columns import Layout, quoted
-from reproduce.datasets.formats.reading import Reading
+from reproduce.datasets.formats.reading import Reading, Rows
 from reproduce.datasets.question import Question
-from reproduce.datasets.text.tokeniser import Tokeniser, blank_in
+from reproduce.datasets.text.tokeniser import SPELLINGS, Tokeniser, blank_in
 
 Row = Mapping[str, Any]
-# Where each row stands, and a function that gives it or raises ValueError.
-Rows = Iterator[tuple[int | str, Callable[[], Any]]]
 _HIDDEN = ("", "-1")  # a test set's answers
 _LEAST_DOCUMENT = 100  # characters, from which an unread field may be a document
 
 
 def read(rows: Callable[[Path, Reading], Rows], path: Path, reading: Reading) -> Iterator[Question]:
-    file = _File(path, reading, partial(rows, path, reading))
+    def every_row() -> Rows:
+        return several_blanks.a_row_each(rows(path, reading), reading.columns)
+
+    file = _File(path, reading, every_row)
     as_written = replace(reading, tokeniser=Tokeniser(verbatim=True))
-    for place, load in rows(path, reading):
+    for place, load in every_row():
         row = cache(load)
         if _is_verbatim(row) and not reading.columns:
             parse = partial(verbatim.question_in, row())
@@ -55,6 +57,9 @@ def candidates_in(row: Row, layout: Layout) -> list[str]:
     if layout.options:
         return [values.phrase(key, "" if row[key] is None else row[key]) for key in layout.options]
     key = layout.keys.get("candidates")
+    if not key and (wrong := layout.keys.get("distractors")) and row[wrong] not in (None, ""):
+        # They are sorted, so that a place among them does not tell the answer.
+        return sorted({*values.candidates(wrong, row[wrong]), *_answers_in(row, layout, [])})
     return values.candidates(key, row[key]) if key and row[key] not in (None, "") else []
 
 
@@ -75,13 +80,12 @@ class _File:
         answers = _answers_in(row, layout, candidates)
         if candidates and answers and places.is_place(answers[0]) and self._gives_places:
             answers = [self._candidate_at(answer, candidates, layout) for answer in answers]
-        given_id = row.get(layout.keys.get("id", ""))
         return replace(
             self._texts(row, layout),
             answer=answers[0] if answers else None,
             other_answers=answers[1:],
             candidates=candidates or None,
-            id=given_id if isinstance(given_id, str | int | float) and given_id != "" else None,
+            id=values.name(row.get(layout.keys.get("id", ""))),
             by_words=row.get(layout.keys.get("by_words", "")) is True,
         )
 
@@ -114,16 +118,18 @@ class _File:
             lacking = "query" if field == "document" else "document"
             missing = f"'{lacking}' is" if key == field else "the keys 'document' and 'query' are"
             raise ValueError(
-                f"{missing} missing; there is {quoted(list(row))}, and '{key}' has no blank. "
-                f"Map yours with --column {lacking}=NAME, or add --format lambada if the last "
-                f"word of '{key}' is the answer."
+                f"{missing} missing; there is {quoted(list(row))}, and '{key}' has no blank "
+                f"({SPELLINGS}). Map yours with --column {lacking}=NAME, or add --format lambada "
+                f"if the last word of '{key}' is the answer."
             )
         if field not in self._reading.columns:
-            _refuse_unread_text(row, layout, field)
+            _refuse_unread_text(row, layout, field, self._is_mostly_filled)
         return passages.as_question(text, self._reading.tokeniser)
 
     def _candidate_at(self, answer: str, candidates: list[str], layout: Layout) -> str:
-        known = (self._first_index_shown, self._reading.first_index, layout.first_index)
+        given, fallback = self._reading.first_index, self._reading.first_index_if_open
+        places.require_agreement(given, self._first_index_shown)
+        known = (given, self._first_index_shown, layout.first_index, fallback)
         position = places.position(answer, next((one for one in known if one is not None), None))
         if not 0 <= position < len(candidates) or not candidates[position].strip():
             raise ValueError(f"the answer {answer} is no place among {len(candidates)} candidates")
@@ -151,9 +157,25 @@ class _File:
                 for answer in _answers_in(row, self._layout(row), candidates) if candidates else ():
                     yield answer, candidates
 
+    def _is_mostly_filled(self, key: str) -> bool:
+        rows, filled = self._filled_fields
+        return 2 * filled[key] > rows
+
+    @cached_property
+    def _filled_fields(self) -> tuple[int, Counter[str]]:
+        """The number of rows, and of those that fill each field."""
+        rows, filled = 0, Counter[str]()
+        for _, load in self._rows():
+            with suppress(ValueError):  # such a row is refused when its turn comes
+                filled.update(key for key, value in flat(load()).items() if value)
+                rows += 1
+        return rows, filled
+
     def _report_unread(self, layout: Layout) -> None:
         """Once for each key, while a field that it might be is lacking."""
-        new = [key for key in layout.unread if key.strip() and key not in self._reported]
+        of_the_id = f"{layout.keys.get('id')}."
+        unread = (key for key in layout.unread if key.strip() and not key.startswith(of_the_id))
+        new = [key for key in unread if key not in self._reported]
         has_answers = "answer" in layout.keys or "answers" in layout.keys
         if not new or (layout.has_candidates and has_answers):
             return
@@ -221,8 +243,12 @@ def _refuse_other_texts(layout: Layout, earlier: Layout) -> None:
             raise ValueError(f"'{layout.keys[field]}' is missing from an earlier row")
 
 
-def _refuse_unread_text(row: Row, layout: Layout, field: str) -> None:
-    """Leaving out a text under an unusual name would give a wrong score."""
+def _refuse_unread_text(
+    row: Row, layout: Layout, field: str, is_usual: Callable[[str], bool]
+) -> None:
+    """Leaving out a text under an unusual name would give a wrong score. A field that most rows
+    leave empty cannot be it.
+    """
     lacking = "query" if field == "document" else "document"
     for key in layout.unread:
         value = row[key]
@@ -231,7 +257,7 @@ def _refuse_unread_text(row: Row, layout: Layout, field: str) -> None:
         if not isinstance(value, str):
             continue
         is_a_text = len(value) >= _LEAST_DOCUMENT or len(value.split()) > 4
-        if is_a_text and (lacking == "document" or blank_in(value)):
+        if is_a_text and (lacking == "document" or blank_in(value)) and is_usual(key):
             raise ValueError(
                 f"'{lacking}' is missing, and '{key}' may be it. Add --column {lacking}={key}, or "
                 f"--column {field}={layout.keys[field]} if that is the only text"

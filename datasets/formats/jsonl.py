@@ -8,11 +8,10 @@ from typing import Any
 
 from reproduce.common import text_files
 from reproduce.common.errors import InputError, at_line
-from reproduce.datasets.formats.fields import Rows
-from reproduce.datasets.formats.reading import Reading
-from reproduce.datasets.question import BLANK, MOST_CHARACTERS, Question
+from reproduce.datasets.formats.reading import TAGGED, Reading, Rows
+from reproduce.datasets.question import BLANK, MOST_CHARACTERS, Question, Written
 from reproduce.datasets.text import treebank
-from reproduce.datasets.text.languages import looks_typed
+from reproduce.datasets.text.languages import looks_tagged, looks_typed
 
 
 def rows(path: Path, reading: Reading) -> Rows:
@@ -41,12 +40,15 @@ def read_lambada(path: Path, reading: Reading) -> Iterator[Question]:
         text = row.get(key)
         if not isinstance(text, str) or len(text) > MOST_CHARACTERS:
             raise ValueError(f"'{key}' must be a string of at most {MOST_CHARACTERS:,} characters")
+        if looks_tagged(text):
+            raise ValueError(TAGGED)
         tokens = treebank.tokenise(text) if looks_typed(text) else text.split()
         if len(tokens) < 2 or not any(map(str.isalnum, tokens[-1])):
             raise ValueError("expected a passage that ends with a word")
         *before, query = treebank.sentences([*tokens[:-1], BLANK])
         document = [word for sentence in before for word in sentence] or tokens[:-1]
-        return Question(document, query, tokens[-1], id=row.get("id"))
+        written = Written(text.rpartition(tokens[-1])[0], "", asks_for_the_last_word=True)
+        return Question(document, query, tokens[-1], id=row.get("id")).made_from(written)
 
     for number, line in text_files.lines(path, reading.encoding):
         yield from reading.question(path, number, partial(parse, line))

@@ -6,8 +6,7 @@ from typing import Any
 
 from reproduce.common import archives
 from reproduce.common.errors import InputError
-from reproduce.datasets.formats.fields import Rows
-from reproduce.datasets.formats.reading import Reading
+from reproduce.datasets.formats.reading import Reading, Rows
 
 _MOST_TIMES = 1000  # that a file may expand, beyond the size of one that is read whole
 _ROW_BYTES, _VALUE_BYTES = 1000, 8  # what they cost, however short their text

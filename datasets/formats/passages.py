@@ -9,10 +9,10 @@ from unicodedata import normalize
 from reproduce.common import text_files
 from reproduce.common.errors import InputError
 from reproduce.datasets.formats.reading import Reading
-from reproduce.datasets.question import BLANK, MOST_CHARACTERS, Question
+from reproduce.datasets.question import BLANK, MOST_CHARACTERS, Question, Written
 from reproduce.datasets.recipes import chinese
 from reproduce.datasets.text import treebank
-from reproduce.datasets.text.languages import language_of, looks_typed
+from reproduce.datasets.text.languages import is_as_written, language_of, looks_typed
 from reproduce.datasets.text.tokeniser import SPELLINGS, Tokeniser, blank_in
 
 
@@ -65,11 +65,13 @@ def as_question(passage: str, tokeniser: Tokeniser) -> Question:
     document = [word for sentence in sentences for word in sentence]
     if document == [BLANK]:
         raise ValueError("the blank needs a passage around it")
+    question = Question(document, query)
     if language == "zh" and is_typed:
-        return Question(
+        question = Question(
             tokeniser.segmented(document, text), tokeniser.segmented(query, "".join(query))
         )
-    return Question(document, query)
+    before, after = text.strip().split(BLANK)
+    return question.made_from(Written(before, after) if is_as_written(text) else None)
 
 
 def _sentences(words: list[str], language: str) -> list[list[str]]:

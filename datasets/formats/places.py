@@ -30,6 +30,11 @@ def position(answer: str, first_index: int | None) -> int:
     return int(found[2]) - first_index
 
 
+def require_agreement(given: int | None, shown: int | None) -> None:
+    if None not in (given, shown) and given != shown:
+        raise ValueError(f"--first-index is {given}, but the file's indices count from {shown}")
+
+
 def first_index_shown(answers: Iterable[tuple[str, int]]) -> int | None:
     """What the (answer, number of candidates) pairs of a whole file count from, if they show it."""
     shown = set()

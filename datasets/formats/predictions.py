@@ -9,16 +9,11 @@ from typing import Any, NamedTuple
 from reproduce.common import text_files
 from reproduce.common.errors import InputError, at_line
 from reproduce.datasets import formats
-from reproduce.datasets.formats import columns, jsonl, parquet, tables
-from reproduce.datasets.formats.fields import Rows
-from reproduce.datasets.formats.reading import Reading
+from reproduce.datasets.formats import columns, harness, jsonl, parquet, tables
+from reproduce.datasets.formats.reading import Reading, Rows
 
-# What a system's own answer may be called. The first is the field's own name.
-PREDICTION = (
-    *("prediction", "pred", "predicted", "predicted_answer", "pred_answer", "prediction_text"),
-    *("predicted_label", "pred_label", "y_pred", "model_answer", "output", "response", "guess"),
-)
-SCORES = ("scores", "probabilities", "probs", "logits", "logprobs")
+# These can mean nothing else. The first of each is the field's own name.
+PREDICTION, SCORES = ("prediction", "pred"), ("scores",)
 ANSWER = ("answer", "label")  # which may be the right answer instead
 _CMRC = re.compile(r"<(qid_\w+)>\s*\|\|\|(.*)")
 
@@ -28,22 +23,28 @@ class PredictionRow(NamedTuple):
     fields: dict[str, Any]
 
 
-def read(path: Path, reading: Reading) -> list[PredictionRow]:
+def read(path: Path, reading: Reading, questions: int) -> list[PredictionRow]:
     found = []
-    for place, load in _rows(path, reading):
+    order: list[int] = []
+    for place, load in _rows(path, reading, questions):
         try:
             fields = load()
-        except (ValueError, RecursionError) as error:
+            if not isinstance(fields, dict):
+                fields = {"prediction": fields}
+            elif harness.is_sample(fields):
+                order.append(int(fields.get("doc_id", len(order))))
+                fields = harness.as_prediction(fields)
+        except (ValueError, TypeError, RecursionError) as error:
             raise at_line(path, place, f"not a prediction: {error}") from None
-        found.append(
-            PredictionRow(place, fields if isinstance(fields, dict) else {"prediction": fields})
-        )
+        found.append(PredictionRow(place, fields))
+    if len(order) == len(found):  # several devices write their samples in turn
+        return [found[at] for at in sorted(range(len(found)), key=order.__getitem__)]
     if len(found) == 1 and not any(_is_known(key, reading) for key in found[0].fields):
         return _by_id(found[0].fields)
     return found
 
 
-def _rows(path: Path, reading: Reading) -> Rows:
+def _rows(path: Path, reading: Reading, questions: int) -> Rows:
     if formats.is_parquet(path):
         return parquet.rows(path, reading)
     head = [text for _, text in text_files.head(path, reading.encoding)]
@@ -60,11 +61,14 @@ def _rows(path: Path, reading: Reading) -> Rows:
     def is_header(names: Sequence[str]) -> bool:
         return any(_is_known(name, reading) for name in names)
 
-    # One of a list of bare answers may be such a word as `output`, but then not the first.
+    # One of a list of bare answers may be such a word as `answer`, but then not the first.
     header = tables.header_in(head, is_header)
     if header and (header[0] == 0 or header[1] in head[header[0]]):
         return tables.rows(path, reading, is_header)
-    return ((number, line.strip) for number, line in text_files.lines(path, reading.encoding))
+    lines = list(text_files.lines(path, reading.encoding))
+    if {".csv", ".tsv"} & set(map(str.lower, path.suffixes)) and len(lines) > questions:
+        return tables.rows(path, reading, is_header)  # its first line is the header
+    return ((number, line.strip) for number, line in lines)
 
 
 def _is_known(name: str, reading: Reading) -> bool:

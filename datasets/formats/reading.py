@@ -4,11 +4,17 @@ from collections import Counter
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from pathlib import Path
+from typing import Any
 
 from reproduce.common.errors import MissingData, at_line
 from reproduce.datasets.formats.faults import OnFault, refuse
 from reproduce.datasets.question import BLANK, Question
+from reproduce.datasets.text.languages import TAGGED_WORD, looks_tagged
 from reproduce.datasets.text.tokeniser import SPELLINGS, Tokeniser
+
+# Where each row stands, and a function that gives it or raises ValueError.
+Rows = Iterator[tuple[int | str, Callable[[], Any]]]
+TAGGED = "its words carry tags, as in word/TAG, and so would its answer. Take the tags off"
 
 
 @dataclass(frozen=True)
@@ -17,7 +23,8 @@ class Reading:
     format: str | None = None  # None tells it from the file
     columns: Mapping[str, str] = field(default_factory=dict)  # a field to the file's name for it
     tokeniser: Tokeniser = field(default_factory=Tokeniser)
-    first_index: int | None = None  # that answers count from, where the file leaves it open
+    first_index: int | None = None  # that answers count from
+    first_index_if_open: int | None = None  # the same, but only where the file leaves it open
     candidates: Sequence[str] | None = None  # for every question, in place of any of its own
     on_fault: OnFault = refuse  # for a malformed question
     oddities: Counter[str] = field(default_factory=Counter)  # that reading has mended
@@ -51,6 +58,10 @@ class Reading:
     def _check(self, question: Question, needs_blank: bool) -> None:
         if not question.document:
             raise ValueError("the document is empty")
+        if TAGGED_WORD.fullmatch(question.answer or "") and looks_tagged(
+            " ".join(question.document)
+        ):
+            raise ValueError(TAGGED)
         blanks = question.query.count(BLANK)
         if needs_blank and not blanks:
             raise ValueError(f"the query has no blank ({SPELLINGS})")

@@ -9,8 +9,7 @@ from typing import Any
 from reproduce.common import text_files
 from reproduce.common.errors import InputError, at_line
 from reproduce.datasets.formats import columns
-from reproduce.datasets.formats.fields import Rows
-from reproduce.datasets.formats.reading import Reading
+from reproduce.datasets.formats.reading import Reading, Rows
 
 _DELIMITERS = "\t,;"
 _TITLE_LINES = 10  # that may stand above the header

@@ -10,17 +10,11 @@ from reproduce.common.errors import at_line
 from reproduce.datasets.formats.reading import Reading
 from reproduce.datasets.question import Question
 from reproduce.datasets.recipes import chinese
+from reproduce.datasets.text.languages import TAGGED_WORD
 
 # Peking University's tags, and the Chinese Treebank's.
 NOUN_TAGS = frozenset({"n", "nr", "ns", "nt", "nz", "NN", "NR"})
 _PARAGRAPH_ID = re.compile(r"(\d{8}-\d\d-\d{3})-\d{3}/m\s*")
-# Brackets group a compound, as in `[中央/n 电台/n]nt`.
-_TOKEN = re.compile(r"\[?(.+)/([A-Za-z]+)(?:\][A-Za-z]*)?")
-
-
-def looks_tagged(line: str) -> bool:
-    tokens = line[:2000].split()
-    return "://" not in line and sum(map(bool, map(_TOKEN.fullmatch, tokens))) > len(tokens) * 0.7
 
 
 def paragraphs(path: Path, encoding: str) -> Iterator[tuple[str, chinese.Tagged]]:
@@ -29,7 +23,7 @@ def paragraphs(path: Path, encoding: str) -> Iterator[tuple[str, chinese.Tagged]
         article = _PARAGRAPH_ID.match(line)
         words = []
         for token in normalize("NFC", line[article.end() if article else 0 :]).split():
-            if not (parts := _TOKEN.fullmatch(token)):
+            if not (parts := TAGGED_WORD.fullmatch(token)):
                 raise at_line(path, number, f"expected word/tag, found '{token}'")
             words.append((parts[1], parts[2] in NOUN_TAGS))
         yield article[1] if article else "", words

@@ -33,6 +33,13 @@ def phrase(key: str, value: Any) -> str:
     return found if isinstance(found, str) else " ".join(found)
 
 
+def name(value: Any) -> str | int | float | None:
+    """An id. One of several parts, as in ReCoRD, has them joined."""
+    if isinstance(value, dict) and value:
+        return "-".join(str(value[key]) for key in sorted(value))
+    return value if isinstance(value, str | int | float) and value != "" else None
+
+
 def strings(key: str, value: Any) -> str | list[str]:
     """As `text`, but a list may hold numbers, or be wrapped in another as in ChID."""
     if isinstance(value, list) and len(value) == 1 and isinstance(value[0], list):

@@ -3,19 +3,23 @@
 import random
 import re
 from collections.abc import Collection, Iterable, Iterator, Sequence
+from itertools import chain
 from typing import NamedTuple
+
+import numpy as np
 
 from reproduce.datasets.question import BLANK, Question
 from reproduce.datasets.recipes import gutenberg
 from reproduce.datasets.recipes.word_kinds import ENTITY, NOUN, PREPOSITION, VERB
 from reproduce.datasets.text import treebank
+from reproduce.datasets.text.shared import Array, are_in, letters_of, window_hashes
 
 CONTEXT, CANDIDATES = 20, 10
 KINDS = {"NE": ENTITY, "CN": NOUN}
 # Where the other candidates come from, in order, while there are too few.
 _POOLS = {ENTITY: (ENTITY, NOUN, VERB + PREPOSITION), NOUN: (NOUN, ENTITY + VERB + PREPOSITION)}
 _TITLE = "_BOOK_TITLE_"
-_GRAM = 10
+_RUN = 40  # letters that two books must share, which is about ten words
 
 Sentence = list[str]
 
@@ -81,22 +85,20 @@ def questions(
                 yield context, Question(document, blanked, query[at], sorted(chosen))
 
 
-def grams(sentences: Iterable[Sentence]) -> set[int]:
-    """The hashes of a text's word 10-grams, whatever its case and punctuation."""
-    words = [word.lower() for sentence in sentences for word in sentence if word.isalpha()]
-    return {hash(tuple(words[at : at + _GRAM])) for at in range(len(words) - _GRAM + 1)}
+def _runs(book: Book) -> Array:
+    return np.sort(window_hashes(letters_of(chain.from_iterable(book.sentences)), _RUN))
 
 
 def overlaps(
     training: Iterable[Book], evaluation: Iterable[Book], least: float = 0.01
 ) -> Iterator[tuple[str, str, float]]:
-    """(training title, evaluation title, share of the latter's 10-grams that the former holds)."""
-    held = [(book.title, grams(book.sentences)) for book in evaluation]
+    """(training title, evaluation title, share of the latter's text that the former holds)."""
+    held = [(book.title, _runs(book)) for book in evaluation]
     if not held:
         return
     for book in training:
-        own = grams(book.sentences)
+        own = _runs(book)
         for title, theirs in held:
-            share = len(own & theirs) / max(1, len(theirs))
+            share = are_in(theirs, own).sum() / max(1, len(theirs))
             if share >= least:
                 yield book.title, title, share

@@ -4,10 +4,13 @@ import re
 from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
 
+import numpy as np
+
 from reproduce.datasets.text.languages import HAN
+from reproduce.datasets.text.shared import Array, are_in, letters, window_hashes
 
 _SENTENCE_BLANK = re.compile(r"\[BLANK(\d+)\]")
-_RUN = 15  # Chinese characters
+_RUN, _BYTES = 15, 3  # Chinese characters, and the bytes of each
 _MOST_SHARED_RUNS = 2  # more than these are no chance, nor a set phrase
 
 
@@ -24,12 +27,9 @@ def whole_text(entry: Mapping[str, Any]) -> str:
 
 def apart_from(stories: Sequence[str], others: Iterable[str]) -> list[str]:
     """The stories that share no text with the others, whatever their punctuation."""
-    known: set[str] = set()
-    for text in others:
-        known |= _runs(text)
-    return [story for story in stories if len(_runs(story) & known) <= _MOST_SHARED_RUNS]
+    known = np.unique(np.concatenate([np.zeros(0, np.uint64), *map(_runs, others)]))
+    return [story for story in stories if are_in(_runs(story), known).sum() <= _MOST_SHARED_RUNS]
 
 
-def _runs(text: str) -> set[str]:
-    characters = "".join(HAN.findall(text))
-    return {characters[start : start + _RUN] for start in range(len(characters) - _RUN + 1)}
+def _runs(text: str) -> Array:
+    return np.unique(window_hashes(letters("".join(HAN.findall(text))), _RUN * _BYTES)[::_BYTES])

@@ -30,9 +30,12 @@ _LIKELY_GLUED = re.compile(
     re.VERBOSE,
 )
 _LOOSE = re.compile(r"(?<!\S)[.,!?;:](?!\S)")
+_TOKENISED = re.compile(rf"{_LOOSE.pattern}|(?<!\S)(?:``|''|-[LR][RSC]B-|n't|'s)(?!\S)")
 _INSIDE_CHINESE = re.compile(r"\w[，。！？；]\w")
 _LOOSE_CHINESE = re.compile(r"(?<!\S)[，。！？；](?!\S)")
 _GLUED_CHINESE = re.compile("[\u3400-\u9fff][，。！？；]")
+# Brackets group a compound, as in `[中央/n 电台/n]nt`.
+TAGGED_WORD = re.compile(r"\[?(.+)/([A-Za-z]+)(?:\][A-Za-z]*)?")
 
 
 def language_of(text: str) -> str:
@@ -64,6 +67,20 @@ def looks_typed(text: str, listed: bool = False) -> bool:
     if is_segmented(" ".join(sample.split())):
         return False
     return not listed or bool(_GLUED_CHINESE.search(sample))
+
+
+def is_as_written(text: str) -> bool:
+    """Whether no tokeniser has been at it. Short English may show no sign either way."""
+    if looks_typed(text):
+        return True
+    return language_of(text[:200]) == "en" and not _TOKENISED.search(text)
+
+
+def looks_tagged(line: str) -> bool:
+    tokens = line[:_SAMPLE].split()
+    return (
+        "://" not in line and sum(map(bool, map(TAGGED_WORD.fullmatch, tokens))) > len(tokens) * 0.7
+    )
 
 
 def language_in(words: Iterable[str]) -> str | None:

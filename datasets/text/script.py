@@ -24,7 +24,13 @@ def is_traditional(text: str) -> bool:
 
 
 @cache
-def _converter() -> Any:
+def folded(character: str) -> str:
+    """One form for all of a character's scripts, whatever stands beside it."""
+    return str(_converter("tw2s").convert(character)) if HAN.match(character) else character
+
+
+@cache
+def _converter(direction: str = "t2s") -> Any:
     from opencc import OpenCC
 
-    return OpenCC("t2s")
+    return OpenCC(direction)

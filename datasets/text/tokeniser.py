@@ -9,11 +9,11 @@ from unicodedata import normalize
 
 from reproduce.common.errors import InputError
 from reproduce.datasets.mentions import Mentions
-from reproduce.datasets.question import BLANK, MOST_CHARACTERS, Question
+from reproduce.datasets.question import BLANK, MOST_CHARACTERS, Question, Written
 from reproduce.datasets.text import tagging, treebank
-from reproduce.datasets.text.languages import GLUED, language_of, looks_typed
+from reproduce.datasets.text.languages import GLUED, is_as_written, language_of, looks_typed
 
-SPELLINGS = "XXXXX, ___, [MASK], <mask>, [BLANK], @placeholder, #idiom# or XXXX"
+SPELLINGS = "XXXXX, ___, [MASK], <mask>, [BLANK], **blank**, @placeholder, #idiom# or XXXX"
 # The first of these that a query has is its blank. The others are then ordinary text.
 _BLANKS = [
     re.compile(pattern)
@@ -21,7 +21,7 @@ _BLANKS = [
         BLANK,
         r"\[MASK\]",
         "@ ?placeholder",
-        r"(?i)<mask>|<blank>|\[mask\]|\[blank\d*\]|#idiom\d*#",
+        r"(?i)<mask>|<blank>|\[mask\]|\[blank\d*\]|\*\*blank\*\*|#idiom\d*#",
         "[_＿]{2,}",
         "(?<![A-Za-z0-9])XXXX(?![A-Za-z0-9])",
         "(?<![A-Za-z0-9])[_＿](?![A-Za-z0-9])",
@@ -79,7 +79,28 @@ class Tokeniser:
         if len(answers) > 1:  # training learns the first, so that should be one it can point at
             mentions = Mentions(question)
             answers = sorted(dict.fromkeys(answers), key=lambda word: not mentions.has(word))
-        return replace(question, answer=answers[0] if answers else None, other_answers=answers[1:])
+        question = replace(
+            question, answer=answers[0] if answers else None, other_answers=answers[1:]
+        )
+        return question.made_from(written.written or self._as_written(written))
+
+    def _as_written(self, question: Question) -> Written | None:
+        """A document that holds the query stands alone. Any other is followed by it."""
+        parts = question.document, question.query
+        if self.verbatim or any(_is_tokens(part) for part in parts):
+            return None
+        document, query = map(self._text, parts)
+        blank = blank_in(query)
+        if not blank or len(blank.findall(query)) > 1:
+            return None
+        if len(blank.findall(document)) == 1 and query.strip() in document:
+            text = document
+        else:
+            is_parted = document[-1:].isspace() or language_of(document[:200]) == "zh"
+            text = blank.sub("___", document) if blank.pattern == BLANK else document
+            text += query if is_parted else f" {query}"
+        *_, place = blank.finditer(text)
+        return Written(text[: place.start()], text[place.end() :]) if is_as_written(text) else None
 
     def words(self, text: str, language: str) -> Sequence[str]:
         """Typed text, whose blank is `XXXXX`."""
@@ -161,6 +182,14 @@ class Tokeniser:
 
     def _normal(self, text: str) -> str:
         return text if self.verbatim else normalize("NFC", text)
+
+
+def _is_tokens(part: Sequence[str]) -> bool:
+    """A list of Chinese sentences has no spaces either, but has punctuation inside its items."""
+    if isinstance(part, str):
+        return False
+    text = " ".join(part)
+    return _is_list_of_words(part, text) and not looks_typed(text, listed=True)
 
 
 def _is_list_of_words(part: Sequence[str], text: str) -> bool:

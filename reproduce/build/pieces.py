@@ -10,8 +10,6 @@ from pathlib import Path
 from typing import TypeVar
 from unicodedata import normalize
 
-import numpy as np
-
 from reproduce.common import text_files
 from reproduce.datasets.formats import cbt, jsonl, pd, tagged
 from reproduce.datasets.question import Question
@@ -19,11 +17,14 @@ from reproduce.datasets.recipes import chinese, english
 from reproduce.datasets.recipes.chinese import Tagged
 from reproduce.datasets.recipes.word_kinds import word_kinds
 from reproduce.datasets.text import tagging
+from reproduce.datasets.text.languages import looks_tagged
+from reproduce.datasets.text.shared import letters_of, window_hashes
 from reproduce.datasets.token_store import Ints
 
 T = TypeVar("T", str, Tagged)
 _CHARACTERS = 20_000  # of Chinese in a piece, so that a huge file needs no more memory
-_PHRASE, _ONE_IN = 6, 4  # words in a phrase, and how many phrases there are to each one kept
+_PHRASE = 27  # bytes, which is about six words
+_ONE_IN = 12  # phrases is kept
 
 
 @dataclass(frozen=True)
@@ -47,7 +48,7 @@ class Piece:
 class Passage:
     document: str
     key: bytes  # the same for a duplicate
-    phrases: Ints  # hashes of a sample of its runs of words, to tell a near copy
+    phrases: Ints  # hashes of a sample of its phrases, to tell a near copy
     questions: list[str]  # as the output file holds them
 
 
@@ -57,7 +58,7 @@ def pieces(path: Path, encoding: str, language: str) -> Iterator[Piece]:
             yield Piece(f"{path} {at}", book)
         return
     first_line = next(text_files.lines(path, encoding), (0, ""))[1]
-    if tagged.looks_tagged(first_line):
+    if looks_tagged(first_line):
         for article, group in groupby(tagged.paragraphs(path, encoding), itemgetter(0)):
             for paragraphs in _in_pieces(words for _, words in group):
                 yield Piece(f"{path} {article}", paragraphs)
@@ -110,16 +111,12 @@ def _chinese_passages(document: str, text: list[Tagged], recipe: Recipe) -> Iter
 
 
 def _key(sentences: Iterable[Sequence[str]]) -> bytes:
-    return hashlib.blake2b("".join(map("".join, sentences)).encode(), digest_size=8).digest()
+    return hashlib.blake2b(letters_of(chain.from_iterable(sentences)), digest_size=8).digest()
 
 
 def _phrases(sentences: Iterable[Sequence[str]]) -> Ints:
-    words = [word.lower() for sentence in sentences for word in sentence if word.isalnum()]
-    runs = (" ".join(words[at : at + _PHRASE]).encode() for at in range(len(words) - _PHRASE + 1))
-    hashes = np.frombuffer(
-        b"".join(hashlib.blake2b(run, digest_size=8).digest() for run in runs), "<u8"
-    )
-    return hashes[hashes % _ONE_IN == 0]
+    hashes = window_hashes(letters_of(chain.from_iterable(sentences)), _PHRASE)
+    return hashes[(hashes >> 32) % _ONE_IN == 0]
 
 
 def _written(question: Question, form: str, context: Sequence[Sequence[str]] = ()) -> str:

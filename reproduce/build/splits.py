@@ -16,6 +16,7 @@ import numpy as np
 from reproduce.build.pieces import Passage
 from reproduce.common import writing
 from reproduce.common.progress import track
+from reproduce.datasets.text.shared import are_in
 from reproduce.datasets.token_store import Ints
 
 SPLITS = ("train", "valid", "test")
@@ -78,9 +79,7 @@ def _spooled(
 
 
 def _share_in(phrases: Ints, ordered: Ints) -> float:
-    if not len(phrases) or not len(ordered):
-        return 0.0
-    return float((ordered[np.searchsorted(ordered, phrases) % len(ordered)] == phrases).mean())
+    return float(are_in(phrases, ordered).mean()) if len(phrases) else 0.0
 
 
 def _groups(phrases: Sequence[Ints]) -> list[int]:

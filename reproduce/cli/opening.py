@@ -49,11 +49,17 @@ def opened(options: Namespace, folders: Sequence[Path]) -> list[tuple[Run, Store
     ]
     if built := built_files(options.file):
         raise InputError(f"Name one file of {options.file}: {', '.join(map(str, built.values()))}.")
+    has_predictions = any(run.folder.is_file() for run in runs)
     with on_disk(options.file) as path:
 
         @cache
         def store(tokeniser: Tokeniser) -> Store:
-            questions = _questions(path, reading_of(options, tokeniser), options)
+            reading = reading_of(options, tokeniser)
+            if has_predictions:  # --first-index is about them
+                reading = replace(
+                    reading, first_index=None, first_index_if_open=options.first_index
+                )
+            questions = _questions(path, reading, options)
             return in_memory(track(questions, f"Reading {path.name}"))
 
         found = [(run, store(run.tokeniser)) for run in runs]

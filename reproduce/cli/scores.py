@@ -15,6 +15,7 @@ from reproduce.datasets.stretches import stretches
 from reproduce.datasets.token_store import Ints, Store
 from reproduce.datasets.vocabulary import Floats
 from reproduce.readers import unanswerable
+from reproduce.runs.stored.folder import Seen
 from reproduce.runs.stored.run import Run
 from reproduce.tables import bootstrap
 from reproduce.tables.slices import SLICES
@@ -26,7 +27,7 @@ _LEAST_GROUPS = 10  # resampling fewer passages says nothing
 class _System:
     name: str
     scores: Floats  # by question
-    seen: Ints  # by question, whether it stands in the system's training text
+    seen: Seen
     counts: Json  # of the questions that need a remark, where there are any
 
 
@@ -75,6 +76,10 @@ def compare(options: Namespace) -> int:
     for one in summaries:
         for remark in _remarks(one):
             print(f"{one['system']}: {remark}")
+    if any(system.seen.found.any() for system in systems):
+        for system in systems:
+            if not system.seen.is_complete and not system.seen.found.any():
+                print(f"{system.name}: which questions it has trained on is unknown.")
     rows = [{key: one[key] for key in one if key != "unseen"} for one in differences]
     print(f"\n{_table(rows)}")
     for one in differences:
@@ -90,11 +95,10 @@ def compare(options: Namespace) -> int:
 def _scored(run: Run, store: Store, options: Namespace) -> _System:
     scores = run.scores(store, name_of(options.file))
     seen = run.has_seen(store)
-    seen = np.zeros(len(store), bool) if seen is None else seen
     counts = {
         "unanswerable": len(unanswerable.indices(scores)),
         "cut": scores.cut,
-        "seen": int(seen.sum()),
+        "seen": int(seen.found.sum()),
     }
     nonzero = {name: count for name, count in counts.items() if count}
     return _System(run.name, scores.by_question.astype(float), seen, nonzero)
@@ -107,8 +111,10 @@ def _groups(store: Store) -> Ints:
 
 def _summary(system: _System, groups: Ints) -> Json:
     summary = _accuracy(system.scores, groups) | system.counts
-    others = ~system.seen
-    if system.seen.any() and others.any():
+    others = ~system.seen.found
+    if not system.seen.is_complete:
+        summary["unseen"] = None
+    elif others.any() and not others.all():
         summary["unseen"] = _accuracy(system.scores[others], groups[others])
     return summary
 
@@ -124,8 +130,10 @@ def _difference(first: _System, second: _System, groups: Ints) -> Json:
         "only_first_right": int((first_right & ~second_right).sum()),
         "only_second_right": int((second_right & ~first_right).sum()),
     }
-    others = ~(first.seen | second.seen)
-    if others.any() and not others.all():
+    others = ~(first.seen.found | second.seen.found)
+    if not (first.seen.is_complete and second.seen.is_complete):
+        found["unseen"] = None
+    elif others.any() and not others.all():
         found["unseen"] = {
             "difference": _percent(gaps[others]),
             "n": int(others.sum()),
@@ -154,9 +162,13 @@ def _in_words(found: Json) -> str:
 
 def _remarks(summary: Json) -> list[str]:
     remarks = []
-    if "unseen" in summary:
+    if summary.get("unseen"):
         others = _in_words(summary["unseen"])
         remarks.append(f"{summary['seen']:,} stand in its training text. On the others: {others}")
+    elif "seen" in summary and summary["seen"] < summary["n"]:
+        remarks.append(
+            f"{summary['seen']:,} stand in its training text. Of the others it is unknown."
+        )
     elif "seen" in summary:
         remarks.append(f"All {summary['seen']:,} stand in its training text, so this is no test.")
     if "cut" in summary:

@@ -60,7 +60,7 @@ def _question(questions: QuestionSet, index: int, outputs: Batch, outcome: Outco
         return shown
     words, probabilities = questions.spellings(index), outcome.probabilities
     ranked = np.argsort(-probabilities, kind="stable")
-    shown["top"] = [(words[at], float(probabilities[at])) for at in ranked[:_TOP]]
+    shown["top"] = list(outcome.ranked(words).items())[:_TOP]
     places = questions.places(example, questions.options(example))
     of_answers = places.position[np.isin(places.option, outcome.right_options)]
     shown["is_answer"] = np.isin(range(length), of_answers).tolist()

@@ -42,6 +42,7 @@ def _page(run: Run) -> str:
         rows=rows,
         lowercase=config["dataset"]["lowercase"],
         has_shortlist=info.unknown_symbols,
+        language=run.reader.language,
         size=embedding["size"],
         rescale=embedding.get("rescale"),
         fold_case=embedding.get("fold_case"),

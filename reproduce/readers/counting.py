@@ -14,13 +14,17 @@ _FAR = 5
 
 class CountingReader(SavedReader):
     shares_ties = True  # they tie often
+    may_have_trained = False
 
     def outputs(self, questions: QuestionSet, chosen: Ints, names: Collection[str]) -> Outputs:
-        weigh = BASELINES[self.config["model"]["baseline"]]
-        for index in chosen.tolist():
-            example = questions[index]
-            weights = weigh(questions, example, questions.options(example))
-            yield index, {"scores": np.log(weights + 1e-30)}
+        return counted(self.config["model"]["baseline"], questions, chosen)
+
+
+def counted(baseline: str, questions: QuestionSet, chosen: Ints) -> Outputs:
+    for index in chosen.tolist():
+        example = questions[index]
+        weights = BASELINES[baseline](questions, example, questions.options(example))
+        yield index, {"scores": np.log(weights + 1e-30)}
 
 
 def _random(questions: QuestionSet, example: Example, options: Ints) -> Floats:

@@ -11,18 +11,26 @@ from reproduce.common.errors import InputError, at_line
 from reproduce.common.progress import say
 from reproduce.datasets.formats import columns, fields, places, predictions
 from reproduce.datasets.formats.columns import Layout, key_among, quoted
+from reproduce.datasets.formats.harness import LOGGED_SCORE
 from reproduce.datasets.formats.predictions import ANSWER, PREDICTION, SCORES, PredictionRow
 from reproduce.datasets.formats.reading import Reading
 from reproduce.datasets.options import QuestionSet
+from reproduce.datasets.question import Question
 from reproduce.datasets.text.tokeniser import Tokeniser, as_spelled
 from reproduce.datasets.token_store import Ints
 from reproduce.readers import imported_order
-from reproduce.readers.imported_answers import answers_in, as_option, as_place, bare, best_of
+from reproduce.readers.imported_answers import (
+    answers_in,
+    are_scores,
+    as_option,
+    as_place,
+    bare,
+    best_of,
+)
+from reproduce.readers.imported_text import RepeatedText
 from reproduce.readers.interface import Outputs, Reader
 
 T = TypeVar("T")
-_OF_A_QUESTION = {name for names in columns.NAMES.values() for name in names}
-_OUR_OWN = ("correct", "score", "tied")  # that `predict` writes
 
 
 class ImportedReader(Reader):
@@ -52,31 +60,34 @@ class _Predictions:
         self._path, self._reading = path, reading
         self._questions = list(questions.store.questions())
         self._options = [questions.spellings(index) for index in range(len(questions))]
-        rows = predictions.read(path, reading)
+        rows = predictions.read(path, reading, len(questions))
         self._keys = list(dict.fromkeys(key for row in rows for key in row.fields))
         ids = [imported_order.as_id(one) for one in questions.store.ids]
-        self._id_key = self._given("prediction_id") or imported_order.id_key(
-            rows, [key for key in self._keys if not self._holds_answers(key)], ids
-        )
-        self._rows = imported_order.in_question_order(path, rows, self._id_key, ids)
+        others = [key for key in self._keys if not self._holds_answers(key)]
+        self._id_key = self._given("prediction_id") or imported_order.id_key(rows, others, ids)
+        rows = imported_order.in_question_order(path, rows, self._id_key, ids)
+        self._text = RepeatedText(rows, others, self._questions)
+        self._rows = self._text.in_question_order(path, rows, bool(self._id_key and any(ids)))
 
     def chosen(self) -> list[list[str]]:
         """For each question, the system's answer as an option if it is one. Several answers tie."""
-        key = self._given("prediction")
-        scores_key = self._given("scores")
+        key, scores_key = self._given("prediction"), self._given("scores")
         if not key and not scores_key:
-            key = self._named(PREDICTION)
-        scores_key = scores_key or self._named(SCORES)
+            key, scores_key = self._named(PREDICTION), self._named(SCORES)
         if key:
-            found = self._resolved(self._answers_under(key))
+            found = self._by_answers(key)
         elif scores_key:
             found = self._by_scores(scores_key)
         else:
-            found = self._by_answer_alone()
+            found = self._by_the_field_that_is_left()
         if len(found) > 1 and not any(found):
             raise InputError(f"{self._path}: every prediction is empty.")
         self._check_are_options(found)
         return found
+
+    def _by_answers(self, key: str) -> list[list[str]]:
+        """A list is a ranking."""
+        return self._resolved([answers[:1] for answers in self._answers_under(key)])
 
     def _by_scores(self, key: str) -> list[list[str]]:
         """An `answer` beside them may be the right one. It counts only if it is always the first
@@ -95,39 +106,56 @@ class _Predictions:
             if all(own in ([], top[:1]) for own, top in zip(answers, best, strict=True)):
                 tied = self._answers_under("tied")
                 best = [several or own for several, own in zip(tied, answers, strict=True)]
-        return self._resolved(best)
-
-    def _by_answer_alone(self) -> list[list[str]]:
-        key = self._named(ANSWER)
-        others = [one for one in self._keys if one not in (key, self._id_key)]
-        if not key or any(columns.plain(one) in columns.NAMES["query"] for one in others):
-            raise InputError(
-                f"{self._path}: expected 'prediction' or 'scores', and there is "
-                f"{quoted(self._keys)}. Name the system's answer with --column prediction=NAME."
-            )
-        found = self._resolved(self._answers_under(key))
-        pairs = zip(found, self._questions, strict=True)
-        if all(set(answers) & set(question.answers) for answers, question in pairs):
-            suspects = [one for one in others if self._may_be_a_prediction(one)]
-            if suspects:
-                other = suspects[0]
-                raise InputError(
-                    f"{self._path}: '{key}' is right for every question, so it may be the gold "
-                    f"answer, and '{other}' the system's. Choose with --column prediction={other}, "
-                    f"--column scores={other} or --column prediction={key}."
-                )
+        found = self._resolved(best)
+        self._check_logged_scores(found)
         return found
 
-    def _may_be_a_prediction(self, key: str) -> bool:
-        if columns.plain(key) in (*_OF_A_QUESTION, *_OUR_OWN) or key in self._layout.options:
-            return False
+    def _by_the_field_that_is_left(self) -> list[list[str]]:
+        """Once the id, and all that repeats the question, are set aside."""
+        repeating = [*self._text.keys, *filter(self._repeats_candidates, self._keys)]
+        # A spreadsheet's column of row numbers has no name.
+        left = [key for key in self._keys if key.strip() and key not in (self._id_key, *repeating)]
+        cure = "Name the system's with --column prediction=NAME, or --column scores=NAME."
+        if len(left) != 1:
+            raise InputError(
+                f"{self._path}: there is no 'prediction' or 'scores'. {quoted(left)} could "
+                f"{'each ' if left else ''}be the system's answer, or the gold one. {cure}"
+            )
+        (key,) = left
         values = [row.fields.get(key) for row in self._rows]
-        if all(isinstance(value, bool | float | None) for value in values):
-            return False
-        varies = len(set(map(repr, values))) > 1
-        first = values[0]
-        is_option = isinstance(first, str) and as_option(first, self._options[0])
-        return varies or bool(is_option) or not isinstance(first, str) or places.is_place(first)
+        if any(map(are_scores, values)):
+            return self._by_scores(key)
+        if any(isinstance(one, list) and int in map(type, one) for one in values):
+            raise InputError(f"{self._path}: '{key}' may be a ranking, or scores. {cure}")
+        may_be_gold = (
+            f"{self._path}: it repeats the questions, so '{key}' may be their gold answer."
+        )
+        if self._text.keys and columns.plain(key) in ANSWER:
+            raise InputError(f"{may_be_gold} {cure}")
+        found = self._by_answers(key)
+        if self._text.keys and all(map(_is_right, found, self._questions)):
+            raise InputError(f"{may_be_gold} {cure}")
+        return found
+
+    def _repeats_candidates(self, key: str) -> bool:
+        """In another order they may be a ranking, unless their name says what they are."""
+        if key in (*self._layout.keys.values(), *self._layout.options):
+            return True
+        pairs = zip(self._rows, self._questions, strict=True)
+        return all(
+            one.candidates and row.fields.get(key) == [*one.candidates] for row, one in pairs
+        )
+
+    def _check_logged_scores(self, found: list[list[str]]) -> None:
+        """A task of lm-evaluation-harness's may list the options in an order of its own."""
+        for row, answers, question in zip(self._rows, found, self._questions, strict=True):
+            logged = row.fields.get(LOGGED_SCORE)
+            is_comparable = logged in (0, 1) and len(answers) == 1 and question.answers
+            if is_comparable and logged != _is_right(answers, question):
+                problem = (
+                    f"its scores do not follow the candidates' order, as '{LOGGED_SCORE}' shows"
+                )
+                raise at_line(self._path, row.place, problem)
 
     def _resolved(self, given: list[list[str]]) -> list[list[str]]:
         """Where every answer is a letter or an index, none is taken for a candidate so spelled."""
@@ -138,7 +166,11 @@ class _Predictions:
         shown = places.first_index_shown(
             (bare(one), len(self._candidates[at])) for one, at in counted
         )
-        first_index = self._reading.first_index if shown is None else shown
+        first_index = shown if self._reading.first_index is None else self._reading.first_index
+        try:
+            places.require_agreement(first_index, shown)
+        except ValueError as error:
+            raise InputError(f"{self._path}: {error}.") from None
 
         def resolved(answer: str, at: int) -> str:
             options, candidates = self._options[at], self._candidates[at]
@@ -223,6 +255,10 @@ class _Predictions:
     def _holds_answers(self, key: str) -> bool:
         given = map(columns.plain, self._reading.columns.values())
         return columns.plain(key) in (*PREDICTION, *SCORES, *ANSWER, *given)
+
+
+def _is_right(answers: list[str], question: Question) -> bool:
+    return bool(set(answers) & set(question.answers))
 
 
 def _place(row: PredictionRow) -> str:

@@ -6,7 +6,7 @@ import re
 from collections.abc import Sequence
 from typing import Any
 
-from reproduce.datasets.formats import places
+from reproduce.datasets.formats import places, values
 from reproduce.datasets.text.tokeniser import Tokeniser, as_spelled
 
 # Quotes, emphasis, brackets and a full stop around a word are not part of it.
@@ -16,13 +16,24 @@ _phrase = Tokeniser().phrase
 
 
 def answers_in(key: str, value: Any) -> list[str]:
-    """None, one, or several that tie."""
+    """None, one, or those of a list."""
+    if isinstance(value, str) and value[:2] in ("['", '["'):  # a list, in a spreadsheet's cell
+        value = values.text(key, value)
     given = value if isinstance(value, list) else [value]
     for answer in given:
         if isinstance(answer, bool) or not isinstance(answer, str | int | float | None):
             raise ValueError(f"'{key}' must be the chosen word, its letter or index, or null")
     texts = (_phrase(str(answer)) for answer in given if answer is not None)
     return [text for text in texts if text]
+
+
+def are_scores(value: Any) -> bool:
+    """A list of whole numbers is not taken for them, since it may be a ranking."""
+    if isinstance(value, str) and value.strip()[:1] in ("[", "{"):  # in a spreadsheet's cell
+        return bool(re.search(r"\d\.\d|\de-\d|:\s*-?\d", value))
+    if isinstance(value, list):
+        return any(isinstance(item, float) for item in value)
+    return isinstance(value, dict)
 
 
 def best_of(key: str, scores: Any, candidates: Sequence[str]) -> list[str]:

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from reproduce.common.errors import InputError, at_line
-from reproduce.datasets.formats import columns
+from reproduce.datasets.formats import columns, values
 from reproduce.datasets.formats.predictions import PredictionRow
 
 Ids = list[str | None]
@@ -29,6 +29,8 @@ def id_key(rows: Sequence[PredictionRow], keys: Sequence[str], question_ids: Ids
 
 def as_id(value: object) -> str | None:
     """A number's text is the same in JSON and in a spreadsheet."""
+    if isinstance(value, dict):
+        value = values.name(value)
     if isinstance(value, float) and value.is_integer():
         value = int(value)
     return None if value in (None, "") else str(value).strip().strip("<>")
@@ -41,7 +43,7 @@ def ids_under(key: str, rows: Sequence[PredictionRow]) -> Ids:
 def in_question_order(
     path: Path, rows: list[PredictionRow], key: str | None, question_ids: Ids
 ) -> list[PredictionRow]:
-    """By id where both files have them, and else by order."""
+    """By id where both files have them, and else as they stand."""
     if len(rows) != len(question_ids):
         raise InputError(
             f"{path} has {len(rows):,} predictions for {len(question_ids):,} questions."

@@ -70,6 +70,7 @@ class Trained:
     precision: str | None = None
     vector_scale: float | None = None
     unknown_symbols: bool | None = None  # they stand for the words that have no row
+    has_all_hashes: bool | None = None  # of the text that its weights have learned from
     weights: str | None = None  # their digest
     training: Effort | None = None
     curve: list[Point] | None = None

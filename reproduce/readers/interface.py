@@ -33,6 +33,7 @@ _OUR_READERS = {
 class Reader(ABC):
     shares_ties: ClassVar[bool] = False  # if not, the first best option in code-point order wins
     points: ClassVar[bool] = True  # into the document, so an answer that is not there earns nothing
+    may_have_trained: ClassVar[bool] = True  # on some text, here or elsewhere
     lowercase = False  # whether it reads the questions in lower case
 
     def __init__(self, name: str) -> None:
@@ -43,8 +44,9 @@ class Reader(ABC):
         """For each chosen question, in any order: `scores`, a log weight for each option, and
         those of the other named arrays that the reader has. They may be padded.
 
-        Any answers of its own that are no option are listed as `outside`. `was_cut` says that it
-        could not read the whole text.
+        Any answers of its own that are no option are listed as `outside`. One that is not held to
+        the options at all gives `own_answers`, likeliest first, with their `own_probabilities` and
+        whether it `folds_case`. `was_cut` says that it could not read the whole text.
         """
 
     @property

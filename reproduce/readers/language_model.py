@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from reproduce.common.errors import MissingData, missing_extra
+from reproduce.datasets.features import Batch
 from reproduce.datasets.options import QuestionSet
 from reproduce.datasets.token_store import Ints
 from reproduce.readers.hub import cached_folder, is_offline
@@ -31,8 +32,8 @@ class LanguageModel(Reader):
 
     def outputs(self, questions: QuestionSet, chosen: Ints, names: Collection[str]) -> Outputs:
         for index in chosen.tolist():
-            scores, was_cut = self.score(*without_its_answer(questions, index))
-            yield index, {"scores": np.array(scores), "was_cut": np.array(was_cut)}
+            question, options = without_its_answer(questions, index)
+            yield index, as_outputs(len(options), *self.score(question, options))
 
     @cached_property
     def score(self) -> "Score":
@@ -41,6 +42,25 @@ class LanguageModel(Reader):
 
         location = downloaded(self._name) if self._offline else self._name.removeprefix(HUB)
         return load(location, self._precision)
+
+
+def as_outputs(
+    options: int,
+    scores: list[float],
+    was_cut: bool,
+    own_answers: dict[str, float] | None,
+    folds_case: bool,
+) -> Batch:
+    """The arguments after the first are the fields of `Scored`."""
+    if not own_answers:
+        return {"scores": np.array(scores), "was_cut": np.array(was_cut)}
+    return {
+        "scores": np.full(options, -np.inf),
+        "was_cut": np.array(was_cut),
+        "own_answers": np.array(list(own_answers)),
+        "own_probabilities": np.array(list(own_answers.values())),
+        "folds_case": np.array(folds_case),
+    }
 
 
 def downloaded(name: str) -> str:

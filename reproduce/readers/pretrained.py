@@ -6,8 +6,7 @@ from collections.abc import Collection, Sequence
 from contextlib import suppress
 from functools import cached_property
 from pathlib import Path
-
-import numpy as np
+from typing import Any
 
 from reproduce.common import digests
 from reproduce.common.errors import InputError
@@ -16,7 +15,7 @@ from reproduce.datasets.options import QuestionSet
 from reproduce.datasets.question import Question
 from reproduce.datasets.token_store import Ints
 from reproduce.readers.interface import Outputs, SavedReader, without_its_answer
-from reproduce.readers.language_model import LanguageModel
+from reproduce.readers.language_model import LanguageModel, as_outputs
 
 _ANSWERED = "answered.jsonl"  # in the run's folder: a hash of each question, to its scores
 
@@ -27,21 +26,19 @@ class PretrainedReader(SavedReader):
 
     def outputs(self, questions: QuestionSet, chosen: Ints, names: Collection[str]) -> Outputs:
         for index in chosen.tolist():
-            scores, was_cut = self._scored(*without_its_answer(questions, index))
-            yield index, {"scores": np.array(scores), "was_cut": np.array(was_cut)}
+            question, options = without_its_answer(questions, index)
+            yield index, as_outputs(len(options), *self._scored(question, options))
 
-    def _scored(self, question: Question, options: Sequence[str]) -> tuple[list[float], bool]:
+    def _scored(self, question: Question, options: Sequence[str]) -> Sequence[Any]:
         if not self.saved.cache:  # it is answering a user's file, and no run is being scored
             return self._model.score(question, options)
-        asked = json.dumps([question.document, question.query, question.candidates, options])
-        key = hashlib.sha256(asked.encode()).hexdigest()[:24]
+        asked = [question.document, question.query, question.candidates, question.written, options]
+        key = hashlib.sha256(json.dumps(asked).encode()).hexdigest()[:24]
         if key not in self._answered:
-            scores, was_cut = self._model.score(question, options)
-            line = {key: scores, f"{key} was cut": was_cut}
-            self._answered.update(line)
+            self._answered[key] = self._model.score(question, options)
             with (self.folder / _ANSWERED).open("a") as file:
-                file.write("\n" + json.dumps(line))
-        return self._answered[key], self._answered.get(f"{key} was cut", False)
+                file.write("\n" + json.dumps({key: self._answered[key]}))
+        return self._answered[key]
 
     @cached_property
     def _answered(self) -> Json:

@@ -1,6 +1,6 @@
 """A reader's outputs to a probability for each option, and each question's answer and score."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 from reproduce.datasets.batches import Batcher
 from reproduce.datasets.buckets import scoring_batches
 from reproduce.datasets.features import Batch
-from reproduce.datasets.options import QuestionSet
+from reproduce.datasets.options import QuestionSet, fold
 from reproduce.datasets.token_store import Ints
 from reproduce.datasets.vocabulary import Floats
 from reproduce.readers.interface import Outputs
@@ -27,6 +27,12 @@ class Outcome:
     right_options: list[int]  # that the reader could have chosen
     score: float  # 1 for right, 0 for wrong, or a share of a tie
     was_cut: bool = False  # to fit a language model's context
+    own_answers: dict[str, float] | None = None  # if the reader was not held to the options
+
+    def ranked(self, options: Sequence[str]) -> dict[str, float]:
+        """Each answer's probability, from the likeliest down."""
+        order = np.argsort(-self.probabilities, kind="stable")
+        return self.own_answers or {options[at]: float(self.probabilities[at]) for at in order}
 
 
 UNASKED = Outcome(np.zeros(0), chosen=[], right_options=[], score=0.0)
@@ -87,7 +93,8 @@ class Scorer:
         questions = self.questions
         askable = [index for index in chosen.tolist() if len(questions.options(questions[index]))]
         for index, found in self.ask(np.array(askable, int)):
-            yield index, found, self._outcome(index, found)
+            judge = self._of_own_answers if "own_answers" in found else self._outcome
+            yield index, found, judge(index, found)
 
     def score(self, chosen: Ints | None = None, tick: Callable[[], None] = lambda: None) -> Scores:
         """A question that cannot be asked stays in the count, and scores zero."""
@@ -97,6 +104,16 @@ class Scorer:
             outcomes[index] = outcome
             tick()
         return Scores([outcomes.get(index, UNASKED) for index in chosen.tolist()])
+
+    def _of_own_answers(self, index: int, found: Batch) -> Outcome:
+        questions, folds_case = self.questions, bool(found["folds_case"])
+        own = dict(
+            zip(found["own_answers"].tolist(), found["own_probabilities"].tolist(), strict=True)
+        )
+        chosen = next(iter(own))
+        answers = [fold(questions.words[one], folds_case) for one in questions.answers(index)]
+        nothing = np.zeros(len(found["scores"]))
+        return Outcome(nothing, [chosen], [], float(chosen in answers), bool(found["was_cut"]), own)
 
     def _outcome(self, index: int, found: Batch) -> Outcome:
         questions, example = self.questions, self.questions[index]

@@ -7,8 +7,11 @@ from reproduce.readers.scoring import Scores
 
 
 def indices(scores: Scores) -> list[int]:
-    outcomes = enumerate(scores.outcomes)
-    return [index for index, outcome in outcomes if not outcome.right_options and not outcome.score]
+    return [
+        index
+        for index, outcome in enumerate(scores.outcomes)
+        if not (outcome.right_options or outcome.score or outcome.own_answers)
+    ]
 
 
 def report(store: Store, scores: Scores, points: bool) -> None:

@@ -69,11 +69,12 @@ def fit(task: Task, helper: Any, reader: type[NeuralReader]) -> Trained:
     write_text(task.folder / WORDS, json.dumps(vocabulary.words, ensure_ascii=False))
     with replacing(task.folder / MODEL) as scratch:
         model.save(scratch)
-    _note_what_it_has_seen(task, used)
+    has_all_hashes = _note_what_it_has_seen(task, used)
     weights = hashlib.sha256(b"".join(weight.tobytes() for weight in model.get_weights()))
     return Trained(
         # An earlier release's checkpoint, with no step left to take, names no machine.
         **asdict(state.machine if state.machine.device else machine),
+        has_all_hashes=has_all_hashes,
         vector_scale=vocabulary.scale,
         unknown_symbols=vocabulary.closed or None,
         weights=weights.hexdigest()[:16],
@@ -92,10 +93,12 @@ def fit(task: Task, helper: Any, reader: type[NeuralReader]) -> Trained:
     )
 
 
-def _note_what_it_has_seen(task: Task, used: Ints) -> None:
-    hashes = seen.hashes_of(task.train, used)
-    earlier = seen.load(task.start.folder) if task.start else None
-    seen.save(task.folder, hashes if earlier is None else np.union1d(hashes, earlier))
+def _note_what_it_has_seen(task: Task, used: Ints) -> bool:
+    """Returns whether that takes in all the text of the runs that it started from."""
+    own = seen.hashes_of(task.train, used)
+    earlier = seen.load(task.start.folder / seen.SEEN) if task.start else None
+    seen.save(task.folder, [own] if earlier is None else [own, earlier])
+    return not task.start or bool(earlier is not None and task.start.info.has_all_hashes)
 
 
 def _words(

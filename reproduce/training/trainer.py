@@ -73,6 +73,7 @@ class Trainer:
 
     learns: ClassVar[bool] = False  # if so, it has seeds and training questions
     stored_files: ClassVar[tuple[str, ...]] = ()  # that `fit` leaves in the run's folder
+    reads_text: ClassVar[bool] = False  # as it was written, where the others read its tokens
     can_be_timed: ClassVar[bool] = False
 
     def __init__(self, settings: Settings) -> None:

@@ -43,7 +43,11 @@ def accuracy(cli, path, *options):
     "row",
     [
         lambda q, word, at: {"answer": q.answer, "pred": word},
-        lambda q, word, at: {"label": q.answer, "Output": word},
+        lambda q, word, at: {"Output": word},
+        lambda q, word, at: {"pred": word, "guess": "?"},
+        lambda q, word, at: {"text": q.document, "offered": q.candidates, "said": word},
+        lambda q, word, at: {"prediction": [word, q.candidates[1 - at]]},
+        lambda q, word, at: {"weights": [1.0 - at, 0.5]},
         lambda q, word, at: {"answer": q.answer, "scores": [1 - at, at]},
         lambda q, word, at: {"answer": "AB"[at]},
         lambda q, word, at: {"answer": f"({'ab'[at]})"},
@@ -100,11 +104,22 @@ def test_cmrcs_submission_layout(cli):
             "'mine'",
             ["--column", "prediction=mine"],
         ),
-        (
-            lambda q, word, at: {"pred": word, "guess": "?"},
-            "'guess'",
-            ["--column", "prediction=pred"],
+        *(
+            (
+                lambda q, word, at, gold=gold: {gold: q.answer, "generated": word},
+                f"'{gold}', 'generated' could each be",
+                ["--column", "prediction=generated"],
+            )
+            for gold in ("output", "response", "label")
         ),
+        (
+            lambda q, word, at: {"answer": q.answer, "best": [word, q.candidates[1 - at]]},
+            "'best'",
+            ["--column", "prediction=best"],
+        ),
+        (lambda q, word, at: {"answer": q.answer, "correct": word == q.answer}, "'correct'", None),
+        (lambda q, word, at: {"text": q.document, "truth": q.answer}, "gold answer", None),
+        (lambda q, word, at: {"order": [at, 1 - at]}, "a ranking, or scores", None),
         (
             lambda q, word, at: {"answer": q.answer, "p": [1 - at, at]},
             "gold",
@@ -145,3 +160,72 @@ def test_a_column_without_any_prediction_is_refused(cli):
     path = write("p.csv", "id,prediction\n" + "".join(f"{one.id},\n" for one in QUESTIONS))
     refused = cli("evaluate", path, "q.jsonl")
     assert refused.status == 2 and "every prediction is empty" in refused.err
+
+
+def test_first_index_is_obeyed_or_the_file_is_refused(cli):
+    path = saved(lines(lambda q, word, at: {"prediction": at}))
+    assert accuracy(cli, path, "--first-index", "0") == 75
+    refused = cli("evaluate", path, "q.jsonl", "--first-index", "1")
+    assert refused.status == 2 and "count from 0" in refused.err
+
+
+def test_a_table_whose_header_has_no_known_name(cli):
+    path = write("p.csv", "mine\n" + "".join(lines(lambda q, word, at: f"{word}\n")))
+    assert accuracy(cli, path) == 75
+
+
+SENTENCES = [
+    {"sentence": f"{first} saw {second}, and _ ran.", "option1": first, "option2": second}
+    | {"answer": str(right + 1)}
+    for (first, second), right in zip(NAMES, RIGHT, strict=True)
+]
+
+
+@pytest.fixture
+def sentences():
+    write("q.jsonl", "".join(json.dumps(row) + "\n" for row in SENTENCES))
+
+
+def test_rows_that_repeat_their_query_are_matched_by_it(sentences, cli):
+    rows = [
+        {"asked": row["sentence"].replace("_", "[MASK]"), "prediction": "AB"[at]}
+        for row, at in zip(SENTENCES, CHOSEN, strict=True)
+    ]
+    assert accuracy(cli, saved([rows[1], rows[0], *rows[2:]])) == 75
+    other = saved([{"asked": "Another _ sentence.", "prediction": "A"}, *rows[1:]])
+    assert "line 1: its text is no question's" in cli("evaluate", other, "q.jsonl").err
+    prompts = [row | {"asked": f"Fill the blank: {row['asked']}"} for row in rows]
+    assert accuracy(cli, saved(prompts)) == 75
+    assert "does not hold its question's" in cli("evaluate", saved(prompts[::-1]), "q.jsonl").err
+
+
+def test_a_row_whose_text_is_not_that_of_its_id_is_refused(cli):
+    rows = lines(lambda q, word, at: {"id": q.id, "text": q.document, "prediction": word})
+    rows[0]["text"], rows[1]["text"] = rows[1]["text"], rows[0]["text"]
+    assert "not that of its id's question" in cli("evaluate", saved(rows), "q.jsonl").err
+
+
+def logged(responses):
+    """As lm-evaluation-harness writes them, and as several devices leave them."""
+    rows = []
+    for number, (doc, at, right) in enumerate(zip(SENTENCES, CHOSEN, RIGHT, strict=True)):
+        row = {"doc_id": number, "doc": doc, "target": NAMES[number][right]}
+        rows.append(row | {"filtered_resps": responses(number, at), "acc": float(at == right)})
+    return saved(rows[::2] + rows[1::2])
+
+
+@pytest.mark.parametrize(
+    "responses",
+    [
+        lambda number, at: [[str(-1.5 - at), "False"], ["-2.0", "False"]],
+        lambda number, at: [f" {NAMES[number][at]}"],
+        lambda number, at: [["-1.5", str(at == RIGHT[number])]],
+    ],
+)
+def test_the_samples_of_lm_evaluation_harness(responses, sentences, cli):
+    assert accuracy(cli, logged(responses)) == 75
+
+
+def test_samples_whose_scores_have_an_order_of_their_own_are_refused(sentences, cli):
+    path = logged(lambda number, at: [["-2.0", "False"], [str(-1.5 - at), "False"]])
+    assert "do not follow the candidates' order" in cli("evaluate", path, "q.jsonl").err

@@ -72,10 +72,10 @@ def test_english_questions_follow_cbts_rule():
 
 
 def test_overlap_is_the_share_of_an_evaluation_book():
-    words = [[a + b for a in "abcdefg" for b in "hijk"]]
+    words = [[a + b + b for a in "abcdefg" for b in "hijk"]]
     training = [english.Book("half", [words[0][:19]]), english.Book("other", [["z"] * 30])]
     found = list(english.overlaps(training, [english.Book("test", words)]))
-    assert found == [("half", "test", 10 / 19)]
+    assert found == [("half", "test", (3 * 19 - 39) / (3 * 28 - 39))]
 
 
 @given(st.lists(st.lists(st.text("abc", min_size=1), min_size=1), min_size=1), st.integers(4, 12))

@@ -21,6 +21,15 @@ ASKED = Question(
     ["XXXXX", "holds", "Zither"],
     candidates=["name1", "name2", "Zither", "Tom"],
 )
+# `predict` has its own rules for a phrase, another case and an absent candidate.
+REFUSALS = """
+for option in ("Ada Bo", "BO", "Cy"):
+    try:
+        probabilities(["Ada", "Bo"], ["XXXXX"], ["Bo", option])
+    except ValueError:
+        continue
+    raise SystemExit(f"{option} was answered")
+"""
 
 
 def by_its_page(folder):
@@ -28,7 +37,7 @@ def by_its_page(folder):
     (example,) = re.findall(r"```python\n(.*?)```", page, re.DOTALL)
     lists = [list(part) for part in (ASKED.document, ASKED.query, ASKED.candidates)]
     script = "import sys; sys.modules['reproduce'] = sys.modules['keras'] = None\n"
-    script += f"{example}\nprint(json.dumps(probabilities(*{lists})))"
+    script += f"{example}\n{REFUSALS}\nprint(json.dumps(probabilities(*{lists})))"
     done = subprocess.run(
         [sys.executable, "-c", script], cwd=folder, capture_output=True, text=True
     )

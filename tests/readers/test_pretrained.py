@@ -114,6 +114,16 @@ def test_a_masked_model_gives_long_candidates_stand_ins_of_one_piece():
     assert_scores("bert", ASKED, {w: at_mask[tokeniser.vocab[n]] for w, n in names.items()})
 
 
+def test_a_name_that_the_passage_does_not_have_gets_no_stand_in():
+    network, tokeniser = bert()
+    one, two = (tokeniser(f"Bo met {masks}.").input_ids for masks in ("[MASK]", "[MASK][MASK]"))
+    pieces = [tokeniser.vocab["ada"], tokeniser.vocab["##na"]]
+    expected = {"Adana": logs(network, two)[[3, 4], pieces].mean()}
+    expected["Bo"] = logs(network, one)[3, tokeniser.vocab["bo"]]
+    asked = Question(["Bo"], ["met", "XXXXX", "."], None, ["Adana", "Bo"])
+    assert_scores("bert", asked, expected)
+
+
 def test_only_names_get_stand_ins_and_a_blank_in_the_document_hides_no_query():
     network, tokeniser = bert()
     ids = tokeniser("adana met ___. [MASK] [MASK] left").input_ids

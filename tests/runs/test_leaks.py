@@ -2,12 +2,14 @@
 
 import json
 import random
+import re
 from pathlib import Path
 
 import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
+from opencc import OpenCC
 
 import reproduce
 from reproduce import InputError, Question, load_run
@@ -18,7 +20,7 @@ from reproduce.datasets.overlap import WINDOW, overlap
 from reproduce.datasets.token_store import in_memory
 from reproduce.runs.planning.data import Data
 from reproduce.runs.planning.points import own_files
-from tests.helpers import made_up, run_of, write, write_questions
+from tests.helpers import ROOT, made_up, run_of, write, write_questions
 
 
 def from_a_book(sentences, seed=0):
@@ -55,9 +57,13 @@ def test_nor_if_the_file_is_shuffled():
 def test_overlap_is_a_search_for_the_text_around_the_blank(seed, chosen):
     questions = list(from_a_book(80, seed))
     others = [*made_up(3), *(questions[at] for at in chosen)]
-    around = [" ".join(filled(q).split()[186 - WINDOW : 186]) for q in questions]
+    around = []
+    for question in questions:
+        end = len("".join(question.document).replace(".", "")) + len("Bo") + 18
+        around.append(re.sub(r"\W", "", filled(question))[end - WINDOW : end])
+    texts = [re.sub(r"\W", "", filled(other)) for other in others]
     asked, telling = overlap(in_memory(questions), in_memory(others))
-    assert asked.tolist() == [any(one in filled(other) for other in others) for one in around]
+    assert asked.tolist() == [any(one in text for text in texts) for one in around]
     assert telling.tolist() == [False] * 3 + [True] * len(chosen)
 
 
@@ -80,7 +86,7 @@ def test_a_published_split_is_reported_and_passes(cli):
 
 
 def test_a_query_that_was_cut_out_of_its_passage_is_found_in_another_questions():
-    lines = [[f"w{line}.{at}" for at in range(12)] for line in range(5)]
+    lines = [[f"word{line}.{at}" for at in range(12)] for line in range(5)]
 
     def without(cut):
         document = [word for at, line in enumerate(lines) if at != cut for word in line]
@@ -113,10 +119,45 @@ def test_the_guard_covers_what_every_earlier_run_trained_on(smoke):
         )
 
 
-def test_a_sample_of_a_large_sets_hashes_finds_its_own_questions_and_most_on_its_text(monkeypatch):
-    monkeypatch.setattr(seen, "_WHOLE", 2000)
-    questions = list(from_a_book(220))
-    hashes = seen.hashes_of(in_memory(questions[::2]), np.arange(100))
-    assert seen.among(hashes, in_memory(questions[::2])).all()
-    assert seen.among(hashes, in_memory(questions[1::2])).mean() > 0.6
+def test_the_hashes_find_exactly_what_the_text_does_however_large_the_set(monkeypatch):
+    monkeypatch.setattr(seen, "_MOST_PENDING", 100)
+    monkeypatch.setattr("reproduce.datasets.overlap._CHUNK", 1000)
+    questions = list(from_a_book(420))
+    train = in_memory(questions[:200:2])
+    hashes = seen.hashes_of(train, np.arange(100))
+    found = seen.among(hashes, in_memory(questions))
+    assert found[:199].all() and not found[199:].any()
+    assert found.tolist() == overlap(in_memory(questions), train)[0].tolist()
     assert not seen.among(hashes, in_memory(from_a_book(220, seed=1))).any()
+
+
+STORY = "小猫 在 图书馆 里 看书 。 外面 下着 大雨 。 老师 也 走进 了 XXXXX ， 找到 一个 座位 。"
+TALE = "Ada -LRB- who did n't wait -RRB- went down to the river , and XXXXX found the boat ."
+
+
+@pytest.mark.parametrize(
+    ("text", "answer", "twin", "its_answer"),
+    [
+        (STORY, "图书馆", OpenCC("s2t").convert(STORY), "圖書館"),
+        (STORY, "图书馆", OpenCC("s2tw").convert(STORY), "圖書館"),
+        (STORY, "图书馆", " ".join(STORY.replace(" ", "")).replace("X X X X X", "XXXXX"), "图书馆"),
+        (TALE, "Ada", TALE.upper().replace("-LRB-", "(").replace("DID N'T", "didn’t"), "ada"),
+    ],
+)
+def test_a_leak_is_found_whatever_its_script_or_segmentation(text, answer, twin, its_answer):
+    train = in_memory([Question(["start"], text.split(), answer)])
+    asked = in_memory(Question(["start"], twin.split(), one) for one in (its_answer, "other"))
+    assert overlap(asked, train)[0].tolist() == [True, False]
+    assert seen.among(seen.hashes_of(train, np.arange(1)), asked).tolist() == [True, False]
+
+
+def test_what_a_run_without_hashes_has_seen_is_unknown(smoke, cli):
+    reader = run_of(smoke, "as")
+    file = write_questions("q", [*made_up(30, "train"), *made_up(70, "new")])
+    earlier = ROOT / "tests/stored/1/runs/9d2129cdb151"
+    compared = cli("compare", reader, earlier, file).out
+    assert "neither" not in compared and f"{earlier}: which questions it has" in compared
+    (difference,) = json.loads(cli("compare", reader, earlier, file, "--json").out)["differences"]
+    assert difference["unseen"] is None
+    with_a_sample = cli("evaluate", ROOT / "tests/stored/3/runs/ae6cb1643c58", file).out
+    assert "30 stand in its training text. Of the others it is unknown." in with_a_sample

@@ -153,7 +153,7 @@ def test_a_run_record_and_table_of_version_3_keep_their_name_and_scores(version_
     assert "1 done" in done.err and done.out.splitlines()[-1].endswith(str(folder))
     recorded = cells("results/smoke/table5.json")["cas_avg", "pd_test"]["accuracy"]
     assert load_run(folder).accuracy(made_up(100)) == pytest.approx(recorded)
-    assert load_run(folder).has_seen(in_memory(made_up(20, "train"))).all()
+    assert load_run(folder).has_seen(in_memory(made_up(20, "train"))).found.all()
     assert cells("results/own/mine.json")["frequency", "test"]["by_stretches"]
     assert cli("check", "--against", ROOT / "tests/stored/3/results").status == 0
 

@@ -1,5 +1,6 @@
 """A causal model scores each option, and the rest of the query after it (Radford et al. 2019)."""
 
+import math
 from collections.abc import Sequence
 from copy import deepcopy
 from inspect import signature
@@ -9,19 +10,28 @@ import torch
 from transformers.cache_utils import DynamicCache, DynamicLayer, DynamicSlidingWindowLayer
 
 from reproduce.common.errors import InputError
-from reproduce.datasets.question import Question
-from reproduce.readers.language_models.pieces import LanguageModel, Scored, around_blank
+from reproduce.datasets.question import BLANK, Question
+from reproduce.readers.language_models.pieces import (
+    WORD,
+    LanguageModel,
+    Scored,
+    around_blank,
+    around_typed_blank,
+    is_lone_sentence,
+)
 
 _LONGEST_PIECE = 16  # characters; no text averages more
+_LONGEST_WORD = 12  # pieces
 _AT_ONCE = 10  # options; each has its own copy of the document's keys and values
 _ATTENTION = (DynamicLayer, DynamicSlidingWindowLayer)
 
 
 def score(model: LanguageModel, question: Question, options: Sequence[str]) -> Scored:
     """log p(option, rest | all before). What the filled-in texts share is read once."""
-    is_one_sentence = question.document == question.query
-    tokens = question.query if is_one_sentence else [*question.document, *question.query]
-    whole_before, fillings, after = around_blank(tokens, options)
+    asks_for_the_last_word = question.written and question.written.asks_for_the_last_word
+    if is_lone_sentence(question) or (asks_for_the_last_word and not question.candidates):
+        return _greedy_word(model, question)
+    whole_before, fillings, after = _around(question, options)
     before = whole_before[-_LONGEST_PIECE * model.context :]
     texts = model.pieces([before + filling + after for filling in fillings], ends=True)
     if not before and model.tokeniser.bos_token_id not in (None, texts[0][0]):
@@ -44,6 +54,44 @@ def score(model: LanguageModel, question: Question, options: Sequence[str]) -> S
     return Scored(scores, was_cut=start > 0 or before != whole_before)
 
 
+def _around(question: Question, options: Sequence[str]) -> tuple[str, list[str], str]:
+    if question.written:
+        return around_typed_blank(question.written, options)
+    is_one_sentence = question.document == question.query
+    tokens = question.query if is_one_sentence else [*question.document, *question.query]
+    return around_blank(tokens, options)
+
+
+def _greedy_word(model: LanguageModel, question: Question) -> Scored:
+    """The word that it would write next, taking the likeliest piece each time."""
+    before, (filling,), _ = _around(question, [BLANK])
+    text = before + filling.partition(BLANK)[0].rstrip()
+    (whole,) = model.pieces([text], ends=True)
+    prompt = whole[-max(1, model.context - _LONGEST_WORD) :] or [model.tokeniser.bos_token_id]
+    pieces: list[int] = []
+    probabilities: list[float] = []
+    earlier: dict[str, Any] = {}
+    for _ in range(_LONGEST_WORD):
+        unread = pieces[-1:] if earlier else prompt + pieces
+        outputs = model.network(model.tensor([unread]), **earlier)
+        probability, piece = outputs.logits[0, -1].float().softmax(dim=-1).max(dim=-1)
+        if _is_whole_word(model, pieces, int(piece)):
+            break
+        pieces.append(int(piece))
+        probabilities.append(float(probability))
+        earlier = _kept(model, outputs)
+    word = model.tokeniser.decode(pieces).strip()
+    return Scored([], len(prompt) < len(whole), {word: math.prod(probabilities)}, model.folds_case)
+
+
+def _is_whole_word(model: LanguageModel, pieces: list[int], following: int) -> bool:
+    """A piece may be a space alone, or only some of a character's bytes."""
+    word = model.tokeniser.decode(pieces).lstrip(" ")
+    if not word or word.endswith("\ufffd"):
+        return False
+    return not WORD.fullmatch(model.tokeniser.decode([*pieces, following]).lstrip(" "))
+
+
 def _shared_length(texts: list[list[int]]) -> int:
     """How many pieces they all begin with, leaving each at least one."""
     for length, pieces in enumerate(zip(*texts, strict=False)):
@@ -53,15 +101,18 @@ def _shared_length(texts: list[list[int]]) -> int:
 
 
 def _read(model: LanguageModel, pieces: list[int]) -> dict[str, Any]:
-    """Their keys and values, as the argument that this model takes them by.
+    if not pieces:
+        return {}
+    return _kept(model, model.network.base_model(model.tensor([pieces]), use_cache=True))
+
+
+def _kept(model: LanguageModel, outputs: Any) -> dict[str, Any]:
+    """The keys and values of what it has read, as the argument that this model takes them by.
 
     Nothing for a model with convolution or state-space layers, whose states cannot be shared so.
     """
     taken = {"cache", "past_key_values"} & set(signature(model.network.forward).parameters)
-    if not (taken and pieces):
-        return {}
-    outputs = model.network.base_model(model.tensor([pieces]), use_cache=True)
-    for kept in outputs.values():
+    for kept in outputs.values() if taken else ():
         if isinstance(kept, DynamicCache) and all(type(one) in _ATTENTION for one in kept.layers):
             return {min(taken): kept}
     return {}

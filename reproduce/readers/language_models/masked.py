@@ -1,8 +1,9 @@
 """A masked model fills the blank.
 
 It cannot say how many pieces the blank has: given three masks, it names whichever option has
-three. So in English, a name of several pieces is replaced all through the text by a name of one
-piece, and one mask decides. Any other option gets the mean over its own number of masks.
+three. So in English, a name of several pieces that the passage introduces is replaced all through
+the text by a name of one piece, and one mask decides. Any other option gets the mean over its own
+number of masks.
 """
 
 import re
@@ -12,8 +13,15 @@ from typing import Any
 from reproduce.common.errors import InputError
 from reproduce.datasets.question import BLANK, Question
 from reproduce.datasets.text.languages import language_of
-from reproduce.readers.language_models.pieces import LanguageModel, Scored, around_blank
+from reproduce.readers.language_models.pieces import (
+    LanguageModel,
+    Scored,
+    around_blank,
+    around_typed_blank,
+    is_lone_sentence,
+)
 
+_OWN_ANSWERS = 10
 # Names that women and men both bear.
 _STAND_INS = (
     *("Robin", "Morgan", "Taylor", "Jordan", "Casey", "Lee", "Kelly", "Sam", "Alex", "Terry"),
@@ -22,7 +30,9 @@ _STAND_INS = (
 
 
 def score(model: LanguageModel, question: Question, options: Sequence[str]) -> Scored:
-    before, fillings, after = around_blank(_text(question), options)
+    if is_lone_sentence(question):
+        return _from_its_vocabulary(model, question)
+    before, fillings, after = _around(question, options)
     if question.candidates and language_of(before + after) == "en":
         before, after, *fillings = _with_stand_ins(model, before, after, fillings)
     left, right, *words = model.pieces([before, after, *fillings])
@@ -36,6 +46,26 @@ def score(model: LanguageModel, question: Question, options: Sequence[str]) -> S
             if len(word) == count:
                 scores[at] = float(logs[range(count), word].mean())
     return Scored(scores, was_cut)
+
+
+def _from_its_vocabulary(model: LanguageModel, question: Question) -> Scored:
+    """The likeliest pieces at one mask."""
+    before, (filling,), after = _around(question, [BLANK])
+    touching, following = filling.split(BLANK)
+    left, right = model.pieces([before + touching.rstrip(), following + after])
+    ids, first, is_whole = _with_masks(model, left, 1, right)
+    probabilities = _logits_at(model, ids, slice(first, first + 1))[0].float().softmax(dim=-1)
+    answers: dict[str, float] = {}
+    for probability, piece in zip(*probabilities.topk(_OWN_ANSWERS), strict=True):
+        word = model.tokeniser.decode([int(piece)]).strip().removeprefix("##")
+        answers.setdefault(word, float(probability))
+    return Scored([], not is_whole, answers, model.folds_case)
+
+
+def _around(question: Question, options: Sequence[str]) -> tuple[str, list[str], str]:
+    if question.written:
+        return around_typed_blank(question.written, options)
+    return around_blank(_text(question), options)
 
 
 def _logits_at(model: LanguageModel, ids: list[int], masks: slice) -> Any:
@@ -67,7 +97,7 @@ def _with_stand_ins(
     long_names = [
         word
         for word, pieces in zip(words, model.pieces(fillings), strict=True)
-        if len(pieces) > 1 and _is_a_name(word, used)
+        if len(pieces) > 1 and _is_a_name(word, used) and _is_mentioned(word, f"{before} {after}")
     ]
     free = _free_stand_ins(model, {word.lower() for word in used})
     if not long_names or len(free) < len(long_names):
@@ -81,6 +111,11 @@ def _with_stand_ins(
 def _is_a_name(word: str, used: set[str]) -> bool:
     """A word that the text also has in lower case owes its capital to its place."""
     return word[0].isupper() and word.lower() not in used
+
+
+def _is_mentioned(name: str, text: str) -> bool:
+    """If not, only its spelling can say what it is."""
+    return bool(re.search(rf"(?<!\w){re.escape(name)}(?!\w)", text))
 
 
 def _free_stand_ins(model: LanguageModel, used: set[str]) -> list[str]:

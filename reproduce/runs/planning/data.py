@@ -26,6 +26,7 @@ from reproduce.runs.planning import leaks
 from reproduce.runs.stored.folder import located
 from reproduce.runs.stored.prepared import Prepared
 from reproduce.training.sources import Sources
+from reproduce.training.trainer import trainer_for
 
 
 def _preparing_code() -> dict[str, str]:
@@ -55,7 +56,8 @@ class Data:
         if name not in dataset.splits:
             raise unknown(f"split of {dataset.name}", name, dataset.splits)
         where = settings.data_dir, dataset.name, name
-        key = repr((where, dataset.splits[name], dataset.generated, segmenter_of(dataset)))
+        how = dataset.generated, segmenter_of(dataset), _keeps_text(settings, name)
+        key = repr((where, dataset.splits[name], how))
         if key not in self._prepared:
             self._prepared[key] = self._prepare(settings, name)
         return self._prepared[key]
@@ -120,6 +122,7 @@ class Data:
         reading = Reading(split.encoding, split.format, split.columns, tokeniser, split.first_index)
         is_official_training = name == "train" and not (split.path or split.build)
         avoided = self._avoided(settings, split)
+        keeps_text = _keeps_text(settings, name)
         faults: list[InputError] = []
 
         def questions() -> Iterable[Question]:
@@ -129,9 +132,11 @@ class Data:
                 found = formats.read_official_training(path, reading, faults)
             else:
                 found = formats.read(path, reading)
+            if not keeps_text:
+                found = map(token_store.without_text, found)
             return track(found, f"Preparing {dataset.name} {name}", split.questions)
 
-        key = [*_inputs(split, path, tokeniser), is_official_training, [*avoided]]
+        key = [*_inputs(split, path, tokeniser), is_official_training, [*avoided], keeps_text]
         folder = self._store(settings, key, questions, faults)
         if split.path:
             store = open_store(folder)
@@ -178,6 +183,11 @@ class Data:
         return token_store.prepare(
             settings.cache_dir, key, questions, () if faults is None else faults
         )
+
+
+def _keeps_text(settings: Settings, name: str) -> bool:
+    """The text is then part of what the questions are, so only a reader that takes it gets it."""
+    return bool(settings.dataset.splits[name].path) and trainer_for(settings).reads_text
 
 
 def _inputs(split: Split, path: Path, tokeniser: Tokeniser) -> list[object]:

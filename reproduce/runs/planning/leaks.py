@@ -7,13 +7,14 @@ from pathlib import Path
 import numpy as np
 
 from reproduce.common import writing
+from reproduce.common.digests import hashed, source_digests
 from reproduce.common.errors import InputError
 from reproduce.common.progress import say
 from reproduce.config.schema import Split
-from reproduce.datasets import seen
 from reproduce.datasets.overlap import overlap
 from reproduce.datasets.question import Question
 from reproduce.datasets.token_store import Store, in_memory
+from reproduce.runs.stored.folder import seen_by
 from reproduce.runs.stored.prepared import Prepared
 
 MOST_REPEATED = 0.05  # share of a user's validation or test questions
@@ -23,16 +24,17 @@ def repeated(cache: Path, asked: Prepared, train: Prepared, start: Path | None) 
     """How many of the questions are given away by the training text, or by that of `start`, the
     run of `init_from`. What the training text gives away is kept in `cache`.
     """
-    path = cache / "repeated" / f"{asked.digest}-{train.digest}.json"
+    search = hashed(source_digests("datasets/overlap.py", "datasets/text"))
+    path = cache / "repeated" / f"{asked.digest}-{train.digest}-{search}.json"
     if not path.exists():
         given_away, _ = overlap(asked.open(), train.open())
         writing.write_text(path, json.dumps(np.flatnonzero(given_away).tolist()))
     indices = set(json.loads(path.read_bytes()))
-    earlier = seen.load(start) if start else None
-    if earlier is not None:
-        indices.update(np.flatnonzero(seen.among(earlier, asked.open())).tolist())
-    elif start:
-        say(f"{start} keeps no hashes of its training text, so that is not searched for leaks.")
+    if start:
+        earlier = seen_by(start, asked.open())
+        indices.update(np.flatnonzero(earlier.found).tolist())
+        if not earlier.is_complete:
+            say(f"{start} lacks hashes of some of its training text, so a leak may go unnoticed.")
     return len(indices)
 
 

@@ -2,10 +2,14 @@
 
 from functools import partial
 from pathlib import Path
-from typing import TypeVar
+from typing import NamedTuple, TypeVar
+
+import numpy as np
 
 from reproduce.common import json_files
 from reproduce.common.errors import InputError
+from reproduce.datasets import seen
+from reproduce.datasets.token_store import Ints, Store
 from reproduce.readers.info import ABOUT, Named, Record, RunInfo
 from reproduce.runs.identity.settings import checksum
 from reproduce.runs.stored import migration
@@ -14,6 +18,13 @@ STARTED = "started.json"  # in the folder of an unfinished run: its name and ide
 OWN_RECORD = "record.json"  # in a finished one's: the scores of the weights beside it
 SHIPPED = Path(__file__).parents[2] / "trained"
 T = TypeVar("T", bound=Named)
+
+
+class Seen(NamedTuple):
+    """Which of some questions stand in a reader's training text."""
+
+    found: Ints
+    is_complete: bool  # if not, nothing is known of the others
 
 
 def read(path: Path, kind: str, shape: type[T], name: str) -> T:
@@ -43,3 +54,12 @@ def read_info(folder: Path) -> RunInfo:
 def read_own_record(folder: Path) -> Record | None:
     path = folder / OWN_RECORD
     return read(path, "record", Record, folder.name) if path.exists() else None
+
+
+def seen_by(folder: Path, asked: Store) -> Seen:
+    """A shipped reader, or a run from before format 3, keeps no hashes."""
+    if (hashes := seen.load(folder / seen.SEEN)) is not None:
+        return Seen(seen.among(hashes, asked), bool(read_info(folder).has_all_hashes))
+    if (hashes := seen.load(folder / migration.SEEN_BY_TOKENS)) is not None:
+        return Seen(migration.seen_by_tokens(hashes, asked), is_complete=False)
+    return Seen(np.zeros(len(asked), bool), is_complete=False)

@@ -1,17 +1,23 @@
 """All that opens runs and records of formats 1 to 3. Their files are never changed."""
 
+import hashlib
 import shlex
 from copy import deepcopy
 
 import msgspec
+import numpy as np
+from numpy.lib.stride_tricks import sliding_window_view
 
 from reproduce.common.digests import hashed
 from reproduce.common.json_files import Json
 from reproduce.config.parts import function_name, is_users
+from reproduce.datasets.text.shared import are_in
+from reproduce.datasets.token_store import Ints, Store
 from reproduce.readers.info import Identity
 from reproduce.runs.identity.settings import canonical_config, change_parts, checksum
 
 UNKNOWN_CODE = {"unknown": ""}  # equal to no code of today's, so such a run is never reused
+SEEN_BY_TOKENS = "seen.npy"
 _RELEASES = ("206478fd3f03", "2734e967a954", "bac5c4cc6c4e")  # the commits of formats 1, 2 and 3
 _RELEASED_SOURCE = "16c251513781cbb8"  # what the last wrote as the source of a fingerprint
 _BERT_THEN, _BERT_NOW = "reproduce.models._bert.encoder", "reproduce.models.bert.bert_encoder"
@@ -110,3 +116,26 @@ def upgrade_layer(layer: Json) -> None:
                 arguments[alone] = arguments.pop(old)
             elif old.endswith("_real"):
                 arguments[old.removesuffix("_real") + "_mask"] = arguments.pop(old)
+
+
+def seen_by_tokens(hashes: Ints, asked: Store) -> Ints:
+    """For each question, whether a window of tokens around its blank is in a `seen.npy`.
+
+    That file of format 3 may hold only a sample, and knows one spelling of its text.
+    """
+    digests = (hashlib.blake2b(word.lower().encode(), digest_size=8) for word in asked.words)
+    codes = np.array([int.from_bytes(one.digest()) for one in digests], np.uint64)
+    powers = np.array([pow(0x9E3779B97F4A7C15, at, 2**64) for at in range(20)], np.uint64)
+    found = np.zeros(len(asked), bool)
+    for index, answer in enumerate(asked.rows["answer"]):
+        document, query, _ = asked.parts(index)
+        ids = np.concatenate([document, query])
+        blank, text = int((ids == 0).argmax()), codes[np.where(ids, ids, max(answer, 0))]
+        padded = np.pad(text, (0, max(0, 20 - len(text))))
+        around = sliding_window_view(padded, 20)[max(0, blank - 19) : blank + 1]
+        keys = [*(around @ powers)]
+        if blank >= len(document) and len(query) >= 10:
+            start = max(len(document), min(blank + 6, len(text)) - 10)
+            keys.append(text[start : start + 10] @ powers[:10])
+        found[index] = are_in(np.array(keys), hashes).any()
+    return found

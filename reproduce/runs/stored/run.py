@@ -14,14 +14,13 @@ from reproduce.common import digests
 from reproduce.common.backend import PRECISIONS
 from reproduce.common.errors import InputError, unknown
 from reproduce.common.progress import Progress, say
-from reproduce.datasets import seen
 from reproduce.datasets.formats import passages
 from reproduce.datasets.formats.reading import Reading
 from reproduce.datasets.options import QuestionSet
 from reproduce.datasets.question import Question
 from reproduce.datasets.text import script
 from reproduce.datasets.text.tokeniser import Tokeniser
-from reproduce.datasets.token_store import Ints, Store, in_memory
+from reproduce.datasets.token_store import Store, in_memory
 from reproduce.readers import unanswerable
 from reproduce.readers.candidates import with_candidates
 from reproduce.readers.imported import ImportedReader
@@ -36,7 +35,7 @@ from reproduce.readers.limits import (
     check_one_blank,
 )
 from reproduce.readers.scoring import Scorer, Scores
-from reproduce.runs.stored.folder import located, read_info
+from reproduce.runs.stored.folder import Seen, located, read_info, seen_by
 from reproduce.runs.stored.migration import upgrade_layer
 
 
@@ -124,26 +123,24 @@ class Run:
         """The percentage answered rightly. Unanswerable questions count as wrong."""
         store = self._store(questions)
         accuracy = self.scores(store, "the input").accuracy
-        known = self.has_seen(store)
-        if known is not None and known.any():
+        known = self.has_seen(store).found
+        if known.any():
             say(f"{known.sum():,} of the {len(store):,} questions stand in its training text.")
         return accuracy
 
-    def has_seen(self, store: Store) -> Ints | None:
-        """For each question, whether it stands in the training text. None if the run cannot say."""
-        hashes = seen.load(self.folder)
-        return None if hashes is None else seen.among(hashes, store)
+    def has_seen(self, store: Store) -> Seen:
+        if self._info and self._info.training:
+            return seen_by(self.folder, store)
+        return Seen(np.zeros(len(store), bool), is_complete=not self.reader.may_have_trained)
 
     def predictions(self, store: Store, where: str) -> list[Prediction]:
         scorer = self.scorer(with_candidates(store, self.reader, where), where)
         predictions = []
         for index, outcome in enumerate(self._scored(scorer, "Predicting").outcomes):
-            words = scorer.questions.spellings(index)
-            order = np.argsort(-outcome.probabilities, kind="stable")
             has_answer = store.rows["answer"][index] >= 0
             prediction = Prediction(
                 answer=outcome.chosen[0] if outcome.chosen else None,
-                scores={words[at]: float(outcome.probabilities[at]) for at in order},
+                scores=outcome.ranked(scorer.questions.spellings(index)),
                 id=store.ids[index],
                 correct=outcome.score == 1 if has_answer else None,
                 score=outcome.score if has_answer else None,

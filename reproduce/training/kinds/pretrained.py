@@ -12,6 +12,8 @@ from reproduce.training.trainer import Pretrained, Trainer
 
 
 class PretrainedTrainer(Trainer):
+    reads_text = True
+
     def check(self) -> None:
         name = str(self.settings.model.options.get("name"))
         if not name.startswith(HUB) and not Path(name, "config.json").is_file():
