@@ -50,6 +50,7 @@ nav:
   - docs/readers.md
   - docs/pretrained.md
   - docs/commands.md
+  - docs/comparing.md
   - docs/data.md
   - docs/clusters.md
   - docs/extending.md

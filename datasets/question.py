@@ -1,8 +1,8 @@
 """The one question type that every format is read into."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import KW_ONLY, dataclass, field, replace
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 BLANK = "XXXXX"
 MOST_CHARACTERS = 400_000  # in a document or query: twenty for each token that a reader may take
@@ -29,6 +29,7 @@ class Question:
         by_words: Whether a candidate is mentioned wherever one of its words stands, as in Who-did-
             What.
         other_answers: Any of these is right too.
+        extra: The other columns of its row in a file. No reader sees them, but a slice may.
 
     Examples:
         >>> Question("Ada rang Bo.", "___ answered.", "Bo", other_answers=["Ada"]).answers
@@ -43,6 +44,7 @@ class Question:
     id: str | int | float | None = field(default=None, compare=False)
     by_words: bool = False
     other_answers: Sequence[str] = ()
+    extra: Mapping[str, Any] = field(default_factory=dict, compare=False, repr=False)
     # The text, and the document and query that were made from it.
     _source: tuple[Written, Sequence[str], Sequence[str]] | None = field(
         default=None, compare=False, repr=False

@@ -39,6 +39,7 @@ class Store:
     other_answers: Mapping[int, list[int]] = field(default_factory=dict)  # by question
     written: Mapping[int, Written] = field(default_factory=dict)  # of the typed questions
     ids: Sequence[Any] = ()  # the questions' own, or None for each; only in memory
+    extras: Sequence[Mapping[str, Any]] = ()  # likewise
 
     def __len__(self) -> int:
         return len(self.rows)
@@ -134,13 +135,15 @@ def _encode(questions: Iterable[Question], out: IO[bytes]) -> Store:
 def in_memory(questions: Iterable[Question]) -> Store:
     buffer = io.BytesIO()
     ids: list[object] = []
+    extras: list[Mapping[str, Any]] = []
 
     def noted(question: Question) -> Question:
         ids.append(question.id)
+        extras.append(question.extra)
         return question
 
     store = _encode(map(noted, questions), buffer)
-    return replace(store, ids=ids, tokens=np.frombuffer(buffer.getbuffer(), "<i4"))
+    return replace(store, ids=ids, extras=extras, tokens=np.frombuffer(buffer.getbuffer(), "<i4"))
 
 
 def without_text(question: Question) -> Question:

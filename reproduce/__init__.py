@@ -15,8 +15,11 @@ if TYPE_CHECKING:
     from reproduce.datasets.question import Question
     from reproduce.datasets.vocabulary import Vocabulary
     from reproduce.readers.interface import TextReader
+    from reproduce.runs.stored.cleaning import clean, disk_use
+    from reproduce.runs.stored.listing import list_runs
     from reproduce.runs.stored.run import Prediction, Run, load_run
     from reproduce.runs.train import train
+    from reproduce.tables.comparison import compare, evaluate
     from reproduce.tables.result import Cell
     from reproduce.tables.run import run_table
     from reproduce.training.keras_fit import batches
@@ -33,7 +36,12 @@ __all__ = [
     "Vocabulary",
     "batches",
     "build_model",
+    "clean",
+    "compare",
+    "disk_use",
+    "evaluate",
     "feature",
+    "list_runs",
     "load_run",
     "read_questions",
     "run_table",
@@ -54,7 +62,10 @@ _HOMES = {
     "datasets.vocabulary": ("Vocabulary",),
     "readers.interface": ("TextReader",),
     "runs.stored.run": ("Prediction", "Run", "load_run"),
+    "runs.stored.cleaning": ("clean", "disk_use"),
+    "runs.stored.listing": ("list_runs",),
     "runs.train": ("train",),
+    "tables.comparison": ("compare", "evaluate"),
     "tables.result": ("Cell",),
     "tables.run": ("run_table",),
     "training.keras_fit": ("batches",),

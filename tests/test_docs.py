@@ -83,7 +83,7 @@ def test_a_users_own_head_becomes_a_row_of_their_own_table(mine):
     refused = run("predict", Path("runs", cell["runs"][0]), "questions.jsonl")
     assert refused.status == 2 and "--import bilinear" in refused.err
     planning = ["heads", "--config-dir", "mine", "profile=smoke", "dry_run=true"]
-    write(head, head.read_text().replace("vector", "summary") + "# edited\n")
+    write(head, head.read_text() + "# edited\n")
     assert "2 done, 0 to do" in run(*planning).out
     write(head, head.read_text().replace("matmul(mean,", "matmul(2 * mean,"))
     assert "1 done, 1 to do" in run(*planning).out
@@ -102,6 +102,20 @@ def test_the_python_examples(smoke, here):
     assert names["tuned"].info.data["init_from"] == names["run"].info.weights
     first, *_, last = names["history"].history["loss"]
     assert last < first / 2
+
+
+@pytest.mark.slow
+def test_the_comparison_runs_as_printed_and_gives_its_figures(real, capfd):
+    need_package("en_core_web_lg")
+    archive = real("CBTest*.tgz")
+    write(Path("data", archive.name), archive.read_bytes())
+    printed = shell("".join(code for _, code in code_blocks("docs/comparing.md", "sh")))
+    ((_, code),) = code_blocks("docs/comparing.md", "python")
+    exec(code, {})
+    printed += capfd.readouterr().out
+    for _, shown in code_blocks("docs/comparing.md", "text"):
+        assert shown in printed
+    assert Path("explain.html").read_text("utf-8").count('class="reader"') == 10
 
 
 def test_the_readmes_make_commands_are_those_that_ci_runs():

@@ -56,6 +56,7 @@ profiles:
     overrides:
       epireader: [model.loss.ranking.weight=1]  # see docs/readers.md
     notes:
+      - The training questions, and the set of all blanks, are rebuilt from CBT's books.
       - The committed runs shared a GPU with up to 17 others, so their minutes are rough.
     required: [cbt_ne_valid, cbt_ne_test]
     missed: [deep_lstm]

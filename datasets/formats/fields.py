@@ -86,6 +86,7 @@ class _File:
             other_answers=answers[1:],
             candidates=candidates or None,
             id=values.name(row.get(layout.keys.get("id", ""))),
+            extra={key: row[key] for key in layout.unread},
             by_words=row.get(layout.keys.get("by_words", "")) is True,
         )
 

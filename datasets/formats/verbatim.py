@@ -48,4 +48,4 @@ def question_in(row: Mapping[str, Any]) -> Question:
     del given["verbatim"]
     if not isinstance(given.get("id"), str | int | float):
         given.pop("id", None)
-    return Question(**given)
+    return Question(**given, extra={key: row[key] for key in row if key not in FIELDS})

@@ -34,11 +34,13 @@ LARGE_INPUTS = (
 )
 SLICES = ("frequency", "answer", "unseen", "in_query", "document_length", "query_length")
 _RUN = (
-    "a run folder, mcr2-cbt-ne, mcr2-cbt, cas-pd, cas-stories, hf://NAME, or a file of predictions"
+    "a run's folder or name, mcr2-cbt-ne, mcr2-cbt, cas-pd, cas-stories, hf://NAME, "
+    "or a file of predictions"
 )
 _SETTINGS = """settings, written key=value (docs/commands.md has them all):
   profile=paper|rebuilt|demo|smoke   which data and sizes (default: paper)
   model=cas_avg dataset=pd seed=1    for train
+  name=NAME                          for train: a name that works wherever the run's folder does
   seeds=[1,2,3] rows=[as,cas_avg]    for a table
   dry_run=true                       list the runs, missing data and time; train nothing
   offline=true                       never download
@@ -51,7 +53,8 @@ _DATASET = """settings, written key=value:
   data_dir=... offline=true"""
 _PLACES = """settings, written key=value:
   profile=...   only this profile (default: each that has results)
-  results_dir=... data_dir=... runs_dir=..."""
+  results_dir=... data_dir=... runs_dir=...
+  model=... dataset=... state=finished|running|stopped|failed   for list: only such runs"""
 
 
 def parsers(own_tables: Iterable[str] = ()) -> tuple[ArgumentParser, dict[str, ArgumentParser]]:
@@ -79,6 +82,7 @@ def parsers(own_tables: Iterable[str] = ()) -> tuple[ArgumentParser, dict[str, A
         _places,
         _json,
     )
+    command("clean", "clean:run", "show what runs and caches take, or delete some", _clean, _json)
     command(
         "train",
         "train:run",
@@ -109,6 +113,7 @@ def parsers(own_tables: Iterable[str] = ()) -> tuple[ArgumentParser, dict[str, A
         "score several runs on the same questions, and test their differences",
         _runs,
         _file,
+        _evaluate,
         _json,
     )
     command(
@@ -120,11 +125,10 @@ def parsers(own_tables: Iterable[str] = ()) -> tuple[ArgumentParser, dict[str, A
     )
     command(
         "explain",
-        "file_commands:explain",
-        "write an HTML page that shows where a reader looked",
-        _run,
-        _typed_file,
+        "explain:run",
+        "write an HTML page that shows where a reader looked, or where two disagree",
         _explain,
+        _json,
     )
     command("export", "export:reader", "write a run as a TensorFlow SavedModel", _export)
     command(
@@ -249,10 +253,10 @@ def _precision(parser: ArgumentParser) -> None:
 def _evaluate(parser: ArgumentParser) -> None:
     parser.add_argument(
         "--by",
-        choices=SLICES,
+        metavar="SLICE",
         action="append",
         default=[],
-        help="also give the accuracy on each such slice",
+        help=f"also give the figures for each group: {', '.join(SLICES)}, or a column of FILE",
     )
 
 
@@ -272,12 +276,28 @@ def _file(parser: ArgumentParser, nargs: str | None = None) -> None:
 
 def _typed_file(parser: ArgumentParser) -> None:
     _file(parser, "?")
+    _candidates(parser)
+
+
+def _candidates(parser: ArgumentParser) -> None:
     add = parser.add_argument
     add("--candidates", metavar="A,B", help="the options of every question, in place of its own")
 
 
+def _clean(parser: ArgumentParser) -> None:
+    parser.epilog = "settings, written key=value:\n  runs_dir=... data_dir=..."
+    what = "a run's folder or name, a cache's name, or `stopped` or `failed` for all such runs"
+    parser.add_argument("what", metavar="NAME", nargs="*", help=what)
+    parser.add_argument("--yes", action="store_true", help="delete without asking")
+
+
 def _explain(parser: ArgumentParser) -> None:
     add = parser.add_argument
+    add("run", metavar="RUN", type=Path, help=_RUN)
+    rest = "the questions (default: stdin); before them, a second RUN to set beside the first"
+    add("more", metavar="[RUN] FILE", type=Path, nargs="*", help=rest)
+    for add_to in (_beside_a_run, _precision, _questions, _candidates):
+        add_to(parser)
     where = "the page to write, or - to print it (default: explain.html)"
     add("-o", "--output", metavar="PAGE", type=Path, default="explain.html", help=where)
     add("--force", action="store_true", help="replace PAGE even if it is not a page of ours")

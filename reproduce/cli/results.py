@@ -8,6 +8,7 @@ from pathlib import Path
 
 from tabulate import tabulate
 
+from reproduce.cli import run_lists
 from reproduce.common.cache import default_data_dir
 from reproduce.common.errors import InputError, unknown
 from reproduce.common.json_files import Json
@@ -15,7 +16,7 @@ from reproduce.common.progress import say
 from reproduce.config.folders import CONF, config_folders, group, read_yaml
 from reproduce.datasets import download
 from reproduce.runs.stored.folder import SHIPPED
-from reproduce.runs.stored.listing import in_a_line, listing
+from reproduce.runs.stored.listing import list_runs
 from reproduce.tables import check as judge
 from reproduce.tables.check import FAIL, UNJUDGED, Finding
 from reproduce.tables.committed import committed_folder, committed_profiles, committed_table
@@ -24,6 +25,7 @@ from reproduce.tables.table_files import latest_path, read_table, table_paths
 
 # The last is taken so that one set of overrides serves every command.
 _KEYS = ("profile", "results_dir", "data_dir", "overwrite", "runs_dir", "offline")
+_FILTERS = ("model", "dataset", "state")  # of the runs that `list` shows
 _GROUPS = ("model", "dataset", "optimizer", "profile", "experiment")
 
 
@@ -32,6 +34,7 @@ class _Places:
 
     def __init__(self, options: Namespace) -> None:
         given = dict(_setting(override, options.command) for override in options.overrides)
+        self.filters = {key: given[key] for key in _FILTERS if key in given}
         self.overwrite = given.get("overwrite", "").lower() == "true"
         self.conf = config_folders(options.config_dir)
         self.tables = group("table", self.conf)
@@ -50,8 +53,9 @@ class _Places:
 
 def _setting(override: str, command: str) -> tuple[str, str]:
     key, equals, value = override.partition("=")
-    if key not in _KEYS or not equals:
-        raise unknown(f"setting for {command}", key, [f"{known}=" for known in _KEYS])
+    keys = [*_KEYS, *(_FILTERS if command == "list" else ())]
+    if key not in keys or not equals:
+        raise unknown(f"setting for {command}", key, [f"{known}=" for known in keys])
     is_quoted = value[:1] in ("'", '"') and value.endswith(value[0])
     return key, value[1:-1] if is_quoted else value
 
@@ -62,15 +66,15 @@ def list_all(options: Namespace) -> int:
     for name, path in places.tables.items():
         done = {folder.name: _done(folder / f"{name}.json") for folder in places.profiles}
         tables.append({"table": name, **done, "title": read_yaml(path).get("title")})
-    runs, data = listing(places.runs), _data_present(places.data)
+    runs, data = list_runs(places.runs, **places.filters), _data_present(places.data)
     if options.json:
         everything = {"runs": runs, "tables": tables, "data": data}
         print(json.dumps(everything, ensure_ascii=False, indent=1))
         return 0
-    print(tabulate(tables, "keys"), end="\n\n")
-    if runs:
-        print("Your runs, newest first:")
-        print(tabulate(map(in_a_line, runs), "keys", disable_numparse=True), end="\n\n")
+    if places.filters:
+        print("\n\n".join(run_lists.sections(runs)) or "There is no such run.")
+        return 0
+    print(tabulate(tables, "keys"), *run_lists.sections(runs), sep="\n\n", end="\n\n")
     for name in _GROUPS:
         print(f"{name}: {', '.join(group(name, places.conf))}")
     print(f"trained readers: {', '.join(sorted(path.name for path in SHIPPED.glob('*/')))}")

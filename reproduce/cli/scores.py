@@ -1,85 +1,41 @@
-"""`evaluate` and `compare`: accuracies on a user's file, by the tables' own statistics."""
+"""`evaluate` and `compare`, in words and tables."""
 
 import json
 from argparse import Namespace
-from dataclasses import dataclass
-from itertools import combinations
 
-import numpy as np
 from tabulate import tabulate
 
 from reproduce.cli.opening import name_of, opened
-from reproduce.common.errors import InputError
 from reproduce.common.json_files import Json
-from reproduce.datasets.stretches import stretches
-from reproduce.datasets.token_store import Ints, Store
-from reproduce.datasets.vocabulary import Floats
-from reproduce.readers import unanswerable
-from reproduce.runs.stored.folder import Seen
-from reproduce.runs.stored.run import Run
-from reproduce.tables import bootstrap
-from reproduce.tables.slices import SLICES
-
-_LEAST_GROUPS = 10  # resampling fewer passages says nothing
-
-
-@dataclass(frozen=True)
-class _System:
-    name: str
-    scores: Floats  # by question
-    seen: Seen
-    counts: Json  # of the questions that need a remark, where there are any
+from reproduce.tables import comparison
 
 
 def evaluate(options: Namespace) -> int:
     ((run, store),) = opened(options, [options.run])
-    questions = run.scorer(store, name_of(options.file)).questions
-    parted = {name: SLICES[name](questions, run.reader) for name in options.by}
-    system, groups = _scored(run, store, options), _groups(store)
-    whole = _summary(system, groups)
-    slices = [
-        {"by": name, "slice": label, **_accuracy(system.scores[some], groups[some])}
-        for name, parts in parted.items()
-        for label, some in parts.items()
-        if len(some)
-    ]
+    found = comparison.evaluated(run, store, name_of(options.file), options.by)
     if options.json:
-        print(json.dumps(whole | ({"slices": slices} if options.by else {}), ensure_ascii=False))
+        print(json.dumps(found, ensure_ascii=False))
         return 0
-    print(_in_words(whole), *_remarks(whole), sep="\n")
-    if slices:
-        print(_table(slices))
+    print(_in_words(found), *_remarks(found), sep="\n")
+    if found.get("slices"):
+        print(_table(found["slices"]))
     return 0
 
 
 def compare(options: Namespace) -> int:
-    if len(options.runs) < 2:
-        raise InputError("compare takes two runs or more, and then the file of questions.")
-    every = opened(options, options.runs)
-    groups = _groups(every[0][1])
-    systems = [_scored(run, store, options) for run, store in every]
-    right_in = np.sum([system.scores == 1 for system in systems], axis=0)
-    summaries = [
-        {
-            "system": system.name,
-            **_summary(system, groups),
-            "alone_right": int(((system.scores == 1) & (right_in == 1)).sum()),
-        }
-        for system in systems
-    ]
-    differences = [_difference(*pair, groups) for pair in combinations(systems, 2)]
+    found = comparison.compared(opened(options, options.runs), name_of(options.file), options.by)
     if options.json:
-        print(json.dumps({"systems": summaries, "differences": differences}, ensure_ascii=False))
+        print(json.dumps(found, ensure_ascii=False))
         return 0
+    systems, differences = found["systems"], found["differences"]
     columns = ("system", "accuracy", "n", "interval", "alone_right")
-    print(_table([{key: one[key] for key in columns} for one in summaries]))
-    for one in summaries:
+    print(_table([{key: one[key] for key in columns} for one in systems]))
+    some_has_seen = any("seen" in one for one in systems)
+    for one in systems:
         for remark in _remarks(one):
             print(f"{one['system']}: {remark}")
-    if any(system.seen.found.any() for system in systems):
-        for system in systems:
-            if not system.seen.is_complete and not system.seen.found.any():
-                print(f"{system.name}: which questions it has trained on is unknown.")
+        if some_has_seen and "seen" not in one and "unseen" in one:
+            print(f"{one['system']}: which questions it has trained on is unknown.")
     rows = [{key: one[key] for key in one if key != "unseen"} for one in differences]
     print(f"\n{_table(rows)}")
     for one in differences:
@@ -88,71 +44,16 @@ def compare(options: Namespace) -> int:
                 f"{one['first']} minus {one['second']}, on the {others['n']:,} questions that "
                 f"neither has seen: {others['difference']:+.2f}, {_shown(others['interval'])}"
             )
+        _print_slices(one["first"], one["second"], found.get("slices", []))
     print("\nA paired difference is decided where its 95% interval leaves out zero.")
     return 0
 
 
-def _scored(run: Run, store: Store, options: Namespace) -> _System:
-    scores = run.scores(store, name_of(options.file))
-    seen = run.has_seen(store)
-    counts = {
-        "unanswerable": len(unanswerable.indices(scores)),
-        "cut": scores.cut,
-        "seen": int(seen.found.sum()),
-    }
-    nonzero = {name: count for name, count in counts.items() if count}
-    return _System(run.name, scores.by_question.astype(float), seen, nonzero)
-
-
-def _groups(store: Store) -> Ints:
-    found = stretches(store)
-    return store.passages if found is None else found
-
-
-def _summary(system: _System, groups: Ints) -> Json:
-    summary = _accuracy(system.scores, groups) | system.counts
-    others = ~system.seen.found
-    if not system.seen.is_complete:
-        summary["unseen"] = None
-    elif others.any() and not others.all():
-        summary["unseen"] = _accuracy(system.scores[others], groups[others])
-    return summary
-
-
-def _difference(first: _System, second: _System, groups: Ints) -> Json:
-    gaps = first.scores - second.scores
-    first_right, second_right = first.scores == 1, second.scores == 1
-    found: Json = {
-        "first": first.name,
-        "second": second.name,
-        "difference": _percent(gaps),
-        "interval": _interval(gaps, groups),
-        "only_first_right": int((first_right & ~second_right).sum()),
-        "only_second_right": int((second_right & ~first_right).sum()),
-    }
-    others = ~(first.seen.found | second.seen.found)
-    if not (first.seen.is_complete and second.seen.is_complete):
-        found["unseen"] = None
-    elif others.any() and not others.all():
-        found["unseen"] = {
-            "difference": _percent(gaps[others]),
-            "n": int(others.sum()),
-            "interval": _interval(gaps[others], groups[others]),
-        }
-    return found
-
-
-def _accuracy(scores: Floats, groups: Ints) -> Json:
-    return {"accuracy": _percent(scores), "n": len(scores), "interval": _interval(scores, groups)}
-
-
-def _percent(values: Floats) -> float:
-    return round(100 * float(values.mean()), 3)
-
-
-def _interval(values: Floats, groups: Ints) -> list[float] | None:
-    enough = len(np.unique(groups)) >= _LEAST_GROUPS
-    return bootstrap.interval(values, groups) if enough else None
+def _print_slices(first: str, second: str, every: list[Json]) -> None:
+    own = [one for one in every if (one["first"], one["second"]) == (first, second)]
+    if own:
+        rows = [{key: one[key] for key in one if key not in ("first", "second")} for one in own]
+        print(f"\n{first} minus {second}, in each group:\n{_table(rows)}")
 
 
 def _in_words(found: Json) -> str:
@@ -182,4 +83,6 @@ def _shown(interval: list[float] | None) -> str:
 
 def _table(rows: list[Json]) -> str:
     shown = [row | {"interval": _shown(row["interval"])} for row in rows]
-    return tabulate(shown, {key: key.replace("_", " ") for key in rows[0]}, floatfmt=".2f")
+    header = {key: key.replace("_", " ") for key in rows[0]}
+    texts = [at for at, value in enumerate(shown[0].values()) if isinstance(value, str)]
+    return tabulate(shown, header, floatfmt=".2f", disable_numparse=texts)

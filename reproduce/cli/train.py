@@ -16,7 +16,7 @@ from reproduce.runs.launching.search import search
 from reproduce.runs.planning import forecast, plan
 from reproduce.runs.planning.data import Data
 from reproduce.runs.planning.init_from import like_its_start
-from reproduce.runs.planning.points import own_files, planned
+from reproduce.runs.planning.points import give_names, own_files, planned
 
 
 def run(options: Namespace) -> int:
@@ -34,6 +34,7 @@ def run(options: Namespace) -> int:
         if awaited or jobs[0].settings.dry_run:
             print(forecast.listing(runs, plan.pending(runs, need_weights=True), awaited))
             return 0
+        give_names(jobs)
         failures = launch(plan.ready(runs, data, need_weights=True), composer, points[0])
     jobs = sweep_summary.without_repeats(jobs)
     sweep_report.print_runs(jobs, failures)

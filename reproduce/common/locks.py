@@ -9,11 +9,30 @@ from filelock import FileLock, Timeout
 from reproduce.common.progress import say
 
 
+def _lock_of(path: Path) -> FileLock:
+    return FileLock(path.with_name(f".{path.name}.lock"))
+
+
+@contextmanager
+def if_free(path: Path) -> Iterator[bool]:
+    """Hold the lock on `path` unless another process does. Says whether it is held here."""
+    lock = _lock_of(path)
+    try:
+        lock.acquire(timeout=0)
+    except Timeout:
+        yield False
+        return
+    try:
+        yield True
+    finally:
+        lock.release()
+
+
 @contextmanager
 def exclusive(path: Path, give_up: Callable[[], bool] = lambda: False) -> Iterator[None]:
     """Hold the lock on `path`. The system frees it when its holder dies, even by SIGKILL."""
     path.parent.mkdir(parents=True, exist_ok=True)
-    lock = FileLock(path.with_name(f".{path.name}.lock"))
+    lock = _lock_of(path)
     waited = False
     while not lock.is_locked:
         try:

@@ -61,6 +61,11 @@ class Composer:
         splits = settings.dataset.splits
         settings.dataset.splits = {name: s for name, s in splits.items() if s.path or s.source}
         settings.data_dir = settings.data_dir or default_data_dir()
+        if settings.init_from and not Path(settings.init_from).exists():
+            by_its_name = Path(settings.runs_dir, settings.init_from)
+            settings.init_from = (
+                str(by_its_name) if by_its_name.is_symlink() else settings.init_from
+            )
         return settings
 
     def config(self, overrides: Sequence[str]) -> DictConfig:

@@ -171,6 +171,9 @@ class Training:
     restarts: Count | None = None
     validations_per_epoch: Count = 4
     patience: Count | None = None  # epochs without a gain
+    # The same in validations, as Keras's EarlyStopping counts. A gain is over `least_gain` points.
+    validations_without_gain: Count | None = None
+    least_gain: Amount | None = None
     questions: Count | None = None  # train on a fixed sample of this many
     holdout: Count | None = None  # choose the checkpoint on the last so many training questions
     lazy_embedding: bool = False  # our Adam moves only the rows of the batch's words
@@ -203,6 +206,7 @@ class Settings:
     seeds: list[Seed] | None = incidental(None)
     rows: list[str] | None = incidental(None)
     datasets: list[str] | None = incidental(None)
+    name: str | None = incidental(None)  # for the run of `train`, beside its folder's
     test: bool = incidental(False)  # whether `train` also scores the test sets
     dry_run: bool = incidental(False)
     force: bool = incidental(False)

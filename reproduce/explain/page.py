@@ -1,5 +1,6 @@
-"""A reader's outputs as one page that needs no network."""
+"""One reader's outputs, or two readers', as a page that needs no network."""
 
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 
 import numpy as np
@@ -9,6 +10,7 @@ from reproduce.common.json_files import Json
 from reproduce.datasets.features import Batch
 from reproduce.datasets.options import QuestionSet
 from reproduce.datasets.question import BLANK, Question
+from reproduce.datasets.text.detokenise import detokenise, spaced
 from reproduce.datasets.text.languages import language_of
 from reproduce.datasets.token_store import Ints
 from reproduce.datasets.vocabulary import Floats
@@ -19,14 +21,36 @@ MARK = '<meta name="generator" content="cloze-reproduce">'
 _TOP, _COMPARED = 5, 10
 
 
-def page(scorer: Scorer, chosen: Ints, title: str) -> str:
-    questions = scorer.questions
-    asked = {index: (outputs, outcome) for index, outputs, outcome in scorer.outputs(chosen)}
-    shown = [_question(questions, at, *asked.get(at, ({}, UNASKED))) for at in chosen.tolist()]
+def page(scorers: Mapping[str, Scorer], chosen: Ints, title: str) -> str:
+    """Each question, with the readers side by side under their names."""
+    outputs = {
+        name: {index: (found, outcome) for index, found, outcome in scorer.outputs(chosen)}
+        for name, scorer in scorers.items()
+    }
+    sections = [
+        {
+            name: _question(scorer.questions, at, *outputs[name].get(at, ({}, UNASKED)))
+            for name, scorer in scorers.items()
+        }
+        for at in chosen.tolist()
+    ]
     templates = Environment(
         loader=FileSystemLoader(Path(__file__).parent), autoescape=True, undefined=StrictUndefined
     )
-    return templates.get_template("page.html").render(title=title, questions=shown, blank=BLANK)
+    templates.filters["plain"] = _plain
+    return templates.get_template("page.html").render(title=title, sections=sections)
+
+
+def _plain(phrase: str) -> str:
+    return detokenise([phrase])
+
+
+def _words(tokens: Sequence[str]) -> list[tuple[str, str | None]]:
+    """As ordinary text: the space before each, and its spelling. The blank has none."""
+    words = []
+    for token, text in zip(tokens, spaced(tokens), strict=True):
+        words.append((" " if text[0] == " " else "", None if token == BLANK else text.strip()))
+    return words
 
 
 def _shades(weights: Floats) -> str:
@@ -45,7 +69,9 @@ def _question(questions: QuestionSet, index: int, outputs: Batch, outcome: Outco
     length = len(question.document)
     shown: Json = {
         "number": index + 1,
-        "question": question,
+        "answers": question.answers,
+        "document": _words(question.document),
+        "query": _words(question.query),
         "language": language_of(" ".join(question.document)),
         "verdict": _verdict(question, outcome),
         "outcome": outcome,

@@ -6,6 +6,7 @@ from typing import Any
 from reproduce.common.json_files import Json
 
 ABOUT = "run.json"
+PROGRESS = "progress.json"  # of an unfinished run: its `step`, and the `steps` that are planned
 HUB = "hf://"  # before the name of a model on the Hugging Face Hub
 
 
@@ -26,6 +27,15 @@ class Named(Identity):
 
     name: str
     checksum: str  # of the name and the identity, to show an edit by hand
+
+
+@dataclass(kw_only=True)
+class Started(Named):
+    """A run that has yet to finish. One of an earlier release has only its identity."""
+
+    model: str | None = None
+    dataset: str | None = None
+    resume: str | None = None  # the command
 
 
 @dataclass
@@ -127,6 +137,7 @@ class SetScores:
     answers: Packed
     options: Packed
     probabilities: Packed
+    source: str | None = None  # the set's file, or its dataset and split
     cut: int | None = None  # questions whose text was cut to fit a language model's context
 
 

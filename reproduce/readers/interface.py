@@ -119,7 +119,7 @@ class TextReader(SavedReader):
             question, options = without_its_answer(questions, index)
             scores = np.array(self.score(question, options), float)
             if scores.shape != (len(options),):
-                raise InputError(f"{self.info.model} must give one score for each option.")
+                raise InputError(f"{self.limits.name} must give one score for each option.")
             yield index, {"scores": scores}
 
 

@@ -1,25 +1,17 @@
 """Loading `model.keras` so that the file cannot choose code to run."""
 
 import json
-import pkgutil
 import tempfile
 import zipfile
 from collections.abc import Callable, Iterator
-from importlib import import_module
 from pathlib import Path
 from typing import Any
 
 import keras
 
-import reproduce.models.bert
-import reproduce.models.encoders
-import reproduce.models.heads  # noqa: F401  # importing the layers registers them
+import reproduce.models.all_layers  # noqa: F401
 from reproduce.common.errors import InputError
 from reproduce.common.json_files import Json
-from reproduce.models import baselines
-
-for _module in pkgutil.iter_modules(baselines.__path__):
-    import_module(f"{baselines.__name__}.{_module.name}")
 
 _CONFIG = "config.json"
 # The parts of Keras that only compute. Its layers that wrap foreign code are left out.

@@ -17,7 +17,7 @@ from reproduce.datasets.question import Question
 from reproduce.runs.launching.execute import execute, opened
 from reproduce.runs.planning import plan
 from reproduce.runs.planning.data import Data
-from reproduce.runs.planning.points import own_files, planned
+from reproduce.runs.planning.points import give_names, own_files, planned
 from reproduce.runs.stored.run import Run
 
 Questions = Iterable[Question] | str | PathLike[str]
@@ -46,7 +46,8 @@ def train(
         settings: Any other overrides, such as `{"training.epochs": 2}`.
         init_from: A finished run, whose weights this one starts from.
         config_dir: A folder of your own models, datasets and profiles.
-        callbacks: Keras callbacks, such as `CSVLogger`. Each validation ends one of their epochs.
+        callbacks: Keras callbacks, such as `CSVLogger` or `EarlyStopping`. Each validation ends one
+            of their epochs.
 
     Examples:
         >>> run = train(model="frequency", settings={"profile": "smoke"})
@@ -56,7 +57,7 @@ def train(
     composer = Composer(Path(config_dir) if config_dir else None)
     start = init_from.folder if isinstance(init_from, Run) else init_from
     named = {key: value for key, value in {"model": model, "init_from": start}.items() if value}
-    given = from_mapping({**named, **(settings or {})})
+    given = from_mapping({**named, **(settings or {}), **_standing_for(callbacks)})
     if any(key_of(override).startswith("hydra") for override in given):
         raise InputError("train works in this process, so Hydra's own settings have no effect.")
     runs = Path(composer.settings([o for o in given if key_of(o) == "runs_dir"]).runs_dir)
@@ -69,11 +70,20 @@ def train(
     (job,) = jobs
     if callbacks and (job.is_trained or not job.trainer.learns):
         say(f"{job.label}: nothing is left to train, so no callback is called. force=true repeats.")
+    give_names(jobs)
     caught: list[int] = []
     for pending in plan.ready(jobs, data, need_weights=True):
         with on_signal(STOP_SIGNALS, caught.append):
             execute(pending, lambda: bool(caught), bar=True, callbacks=callbacks)
     return opened(job)
+
+
+def _standing_for(callbacks: Sequence[Any]) -> Mapping[str, Any]:
+    if not callbacks:
+        return {}  # and Keras need not start
+    from reproduce.training.callbacks import settings_of
+
+    return settings_of(callbacks)
 
 
 def _on_disk(questions: Questions, runs: Path) -> Path:

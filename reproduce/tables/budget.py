@@ -4,7 +4,8 @@ from reproduce.readers.info import Record
 from reproduce.runs.stored.records import Records
 from reproduce.tables.result import Cell
 
-_SETTINGS = ("batch_size", "epochs", "max_steps", "restarts", "patience", "questions", "holdout")
+_SETTINGS = ["batch_size", "epochs", "max_steps", "restarts", "patience", "questions", "holdout"]
+_SETTINGS += ["validations_without_gain", "least_gain"]
 
 
 def same_budget(records: Records, first: Cell, second: Cell) -> bool:

@@ -38,7 +38,7 @@ def with_example(experiment: Experiment, planned: Plan, table: Result) -> Result
     ((_, outputs, outcome),) = scorer.outputs(np.array([index]))
     count = len(outcome.probabilities)
     path = Path(job.settings.runs_dir, "tables", experiment.profile, f"{experiment.name}.html")
-    write_text(path, page(scorer, np.array([index]), table.title))
+    write_text(path, page({table.rows[first.row]: scorer}, np.array([index]), table.title))
     say(f"The question and its candidates are in {path}")
     support = outputs["support"][:count, :count].astype(float).round(3).tolist()
     answer, mistaken_for = outcome.right_options[0], int(rival.options[index, 0])

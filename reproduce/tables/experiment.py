@@ -31,6 +31,10 @@ class Experiment:
         for key, instead in {"model": "rows", "dataset": "datasets"}.items():
             if has_key(self.overrides, key):
                 raise InputError(f"A table sets its own {key}. Choose with {instead}=[...].")
+        if has_key(self.overrides, "name"):
+            raise InputError(
+                "name is for the one run of `train`. A table's rows have their labels."
+            )
         self.table: Table = load_table(self.name, self.composer.folders)
         self._composed: dict[tuple[str, ...], Settings] = {}
 
@@ -143,7 +147,7 @@ class Experiment:
 
     def result(self, cells: list[Cell]) -> Result:
         table, own = self.table, self.table.for_profile(self.profile)
-        return Result(
+        result = Result(
             experiment=self.name,
             profile=self.profile,
             kind=table.kind,
@@ -154,6 +158,11 @@ class Experiment:
             notes=[*table.notes, *own.notes],
             cells=cells,
         )
+        if not result.is_beside_a_paper:
+            result.notes += [
+                f"{row.label}: {row.differs}." for row in self.rows.values() if row.differs
+            ]
+        return result
 
 
 def check_choices(experiments: Sequence[Experiment]) -> None:

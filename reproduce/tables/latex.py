@@ -21,10 +21,12 @@ def latex(whole: Result) -> str:
     columns, setups = list(table.columns), Setups(table)
     blocks = math.ceil(len(columns) / _ACROSS)
     size = math.ceil(len(columns) / blocks)
-    tabulars = (
+    tabulars = [
         "\n".join(_tabular(table, columns[at : at + size], setups))
         for at in range(0, len(columns), size)
-    )
+    ]
+    if any(cell.versus for cell in table.cells):
+        tabulars.append("\n".join(_differences(table)))
     caption = f"{layout.title(table)}."
     lines = [
         r"% Needs \usepackage{booktabs}.",
@@ -57,22 +59,40 @@ def _tabular(table: Result, columns: list[str], setups: Setups) -> Iterator[str]
         rf"\multicolumn{{{w}}}{{c}}{{{_escaped(table.columns[c])}}}"
         for c, w in zip(columns, widths, strict=True)
     )
-    yield _row(["", *spans])
-    yield "".join(rf"\cmidrule(lr){{{a}-{a + w - 1}}}" for a, w in zip(starts, widths, strict=True))
-    yield _row(["", *(head for width in widths for head in ("Ours", "Paper")[:width]), *more])
+    if table.is_beside_a_paper:
+        yield _row(["", *spans])
+        yield "".join(
+            rf"\cmidrule(lr){{{a}-{a + w - 1}}}" for a, w in zip(starts, widths, strict=True)
+        )
+        yield _row(["", *(head for width in widths for head in ("Ours", "Paper")[:width]), *more])
+    else:
+        yield _row(["", *spans, *more])
     yield r"\midrule"
     index = table.index
     for row, label in table.rows.items():
         texts = []
         for column in columns:
             cell = index.get((row, column))
-            texts.append(_ours(cell, _best(table, column)) if cell else "")
+            texts.append(_ours(table, cell, _best(table, column)) if cell else "")
             if column in quoted:
                 texts.append(_quoted(cell.paper, table.kind) if cell else "")
         if any(text not in ("", "--") for text in texts):
             letters = setups.of_row(row) if setups.need_a_column else ""
             name = f"{label} ({letters})" if letters else label
             yield _row([_escaped(name), *texts, *costs(table, row)])
+    yield r"\bottomrule"
+    yield r"\end{tabular}"
+
+
+def _differences(table: Result) -> Iterator[str]:
+    (_, *columns), rows = layout.differences(table)
+    yield rf"\begin{{tabular}}{{l{'r' * len(columns)}}}"
+    yield r"\toprule"
+    yield _row([*map(_escaped, [f"Difference from {table.rows[str(table.versus)]}", *columns])])
+    yield r"\midrule"
+    for label, *texts in rows:
+        in_maths = (f"${text}$".replace(" (", r"\ (") if text else "" for text in texts)
+        yield _row([_escaped(label), *in_maths])
     yield r"\bottomrule"
     yield r"\end{tabular}"
 
@@ -92,7 +112,7 @@ def _row(texts: list[str]) -> str:
     return " & ".join(texts) + r" \\"
 
 
-def _ours(cell: Cell, best: Cell | None) -> str:
+def _ours(table: Result, cell: Cell, best: Cell | None) -> str:
     if cell.accuracy is not None:
         text = f"{cell.accuracy:.1f}"
         if cell.interval and best and best.interval and cell.interval[1] >= best.interval[0]:
@@ -101,7 +121,7 @@ def _ours(cell: Cell, best: Cell | None) -> str:
         text = number(cell.value)
     else:
         return "" if cell.status == "quoted" else "--"
-    if mark := notes.MARKS.get(cell.comparable):
+    if mark := notes.mark(table, cell):
         text += rf"\textsuperscript{{{_escaped(mark)}}}"
     if cell.interval:
         digits = 1 if cell.accuracy is not None else 2
@@ -112,10 +132,13 @@ def _ours(cell: Cell, best: Cell | None) -> str:
 
 def _notes(whole: Result, setups: Setups) -> Iterator[str]:
     table = layout.without_empty_columns(whole)
-    yield "Figures under Paper are quoted."
+    if table.is_beside_a_paper:
+        yield "Figures under Paper are quoted."
     if any(cell.accuracy is not None for cell in table.cells):
         yield notes.accuracy_is(table)
-        yield "Our best on each set is bold, and so is any whose interval overlaps its."
+        yield "The best on each set is bold, and so is any whose interval overlaps its."
+    if any(cell.versus for cell in table.cells):
+        yield notes.DIFFERENCES_ARE
     if any(cell.reason == NOT_RUN for cell in table.cells):
         yield "A dash with no other reason given was not run."
     yield from [*setups.legend(), *layout.left_out(whole), *notes.caveats(table)]

@@ -70,6 +70,29 @@ def versus(table: Result, cell: Cell) -> str:
     )
 
 
+def differences(table: Result) -> tuple[list[str], list[list[str]]]:
+    """The header and rows of the paired differences from the reference row."""
+    compared = {(cell.row, cell.column): versus(table, cell) for cell in table.cells if cell.versus}
+    with_differences = {column for _, column in compared}
+    columns = _most_informative([name for name in table.columns if name in with_differences])
+    rows = []
+    for row, label in table.rows.items():
+        texts = [compared.get((row, column), "") for column in columns]
+        if any(texts):
+            rows.append([label, *texts])
+    return ["", *(table.columns[name] for name in columns)], rows
+
+
+def _most_informative(columns: list[str]) -> list[str]:
+    """The sets that say most about a difference.
+
+    A validation set has chosen the checkpoints, so it counts only if there is no other. A test set
+    gives way to the set of all its blanks.
+    """
+    tests = [name for name in columns if not name.endswith("_valid")] or columns
+    return [name for name in tests if f"{name.removesuffix('_test')}_all" not in tests]
+
+
 def without_empty_columns(table: Result) -> Result:
     """Also without the rows that then have no cell. A table in which nothing ran stays whole."""
     tried = {cell.column for cell in table.cells if cell.status in ("measured", "failed")}

@@ -54,15 +54,15 @@ def _figures(table: Result, setups: Setups) -> str:
         texts = [label, setups.of_row(row)] if setups.need_a_column else [label]
         for column in table.columns:
             cell = index.get((row, column))
-            texts.append(_ours(cell) if cell else "")
+            texts.append(_ours(table, cell) if cell else "")
             if column in quoted:
                 texts.append(number(cell.paper) if cell and cell.paper is not None else "")
         rows.append([*texts, *layout.costs(table, row)])
     return grid([*header, *(layout.COSTS if table.costs else ())], rows)
 
 
-def _ours(cell: Cell) -> str:
-    mark = notes.MARKS.get(cell.comparable, "")
+def _ours(table: Result, cell: Cell) -> str:
+    mark = notes.mark(table, cell)
     if cell.accuracy is not None and cell.interval:
         return "{:.1f}{} ({:.1f}–{:.1f})".format(cell.accuracy, mark, *cell.interval)
     if cell.value is not None:
@@ -81,26 +81,8 @@ def _spread(table: Result) -> list[str]:
 
 
 def _differences(table: Result) -> list[str]:
-    compared = {(c.row, c.column): layout.versus(table, c) for c in table.cells if c.versus}
-    with_differences = {column for _, column in compared}
-    columns = _most_informative([name for name in table.columns if name in with_differences])
-    rows = []
-    for row, label in table.rows.items():
-        differences = [compared.get((row, column), "") for column in columns]
-        if any(differences):
-            rows.append([label, *differences])
     return [
         f"## Differences from {escape(table.rows[str(table.versus)])}",
-        "Rows with as much training are paired. The 95% intervals allow for seeds.",
-        grid(["", *(table.columns[name] for name in columns)], rows),
+        notes.DIFFERENCES_ARE,
+        grid(*layout.differences(table)),
     ]
-
-
-def _most_informative(columns: list[str]) -> list[str]:
-    """The sets that say most about a difference.
-
-    A validation set has chosen the checkpoints, so it counts only if there is no other. A test set
-    gives way to the set of all its blanks.
-    """
-    tests = [name for name in columns if not name.endswith("_valid")] or columns
-    return [name for name in tests if f"{name.removesuffix('_test')}_all" not in tests]

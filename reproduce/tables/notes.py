@@ -7,14 +7,19 @@ from dataclasses import replace
 from reproduce.tables.layout import columns_in_words
 from reproduce.tables.result import NOT_RUN, Cell, Result
 
-MARKS: dict[str | None, str] = {"same_test": "†", "no": "‡"}
+_MARKS: dict[str | None, str] = {"same_test": "†", "no": "‡"}
 _LEGEND = {
     "†": "† This has the paper's evaluation file, but other training data or settings.",
     "‡": "‡ This is not the paper's data or setting, so it is not comparable with its figure.",
 }
+DIFFERENCES_ARE = "Rows with as much training are paired. The 95% intervals allow for seeds."
 _EVERY_CELL = "every cell"
 _MOST_NAMED = 6  # rows in one note
 _SETTING = re.compile(r"([\w.]+=|word vectors ).* \(paper: .*\)")
+
+
+def mark(table: Result, cell: Cell) -> str:
+    return _MARKS.get(cell.comparable, "") if table.is_beside_a_paper else ""
 
 
 def accuracy_is(table: Result) -> str:
@@ -24,8 +29,8 @@ def accuracy_is(table: Result) -> str:
 
 def caveats(table: Result) -> list[str]:
     """Differences in data and method are spelled out. Those in settings are left to the JSON."""
-    marks = {MARKS.get(cell.comparable) for cell in table.cells}
-    found = [text for mark, text in _LEGEND.items() if mark in marks] + table.notes
+    marks = {mark(table, cell) for cell in table.cells}
+    found = [text for one, text in _LEGEND.items() if one in marks] + table.notes
     for label, count in zip(table.rows.values(), table.alone_right or (), strict=False):
         found.append(f"Questions that only {label} gets right: {count}.")
     if table.costs:
@@ -35,7 +40,7 @@ def caveats(table: Result) -> list[str]:
             "Parameters are those that were trained. Minutes are the wall-clock time of training "
             f"and its validations, {'mostly ' if others else ''}on {usual}."
         )
-    return [*found, *_reasons(table), *_differences(table)]
+    return [*found, *_reasons(table), *(_differences(table) if table.is_beside_a_paper else ())]
 
 
 def _reasons(table: Result) -> list[str]:

@@ -21,7 +21,7 @@ _CSV = ("row", "column", "status", "accuracy", "value", "n", "low", "high", "see
 def _lines(table: Result, cell: Cell | None) -> list[str]:
     if cell is None:
         return []
-    mark = notes.MARKS.get(cell.comparable, "")
+    mark = notes.mark(table, cell)
     lines: list[str] = ["not run" if cell.reason == NOT_RUN else cell.status]
     if cell.accuracy is not None and cell.interval and cell.by_seed:
         lines = [f"{cell.accuracy:.1f}{mark}", "[{:.1f}, {:.1f}]".format(*cell.interval)]
@@ -70,7 +70,9 @@ def terminal(table: Result) -> str:
 
 
 def _reading(table: Result) -> list[str]:
-    found = ["Figures marked 'paper' are quoted; the others are our own."]
+    found = []
+    if table.is_beside_a_paper:
+        found.append("Figures marked 'paper' are quoted; the others are our own.")
     if any(cell.accuracy is not None for cell in table.cells):
         found.append(notes.accuracy_is(table))
     if table.versus:

@@ -115,5 +115,12 @@ class Result:
     def index(self) -> dict[Key, Cell]:
         return {(cell.row, cell.column): cell for cell in self.cells}
 
+    @property
+    def is_beside_a_paper(self) -> bool:
+        """If not, it says nothing of how it differs from one."""
+        return self.kind not in ("accuracy", "costs") or any(
+            c.paper is not None for c in self.cells
+        )
+
     def seed_spread(self, column: str) -> SeedSpread | None:
         return (self.seed_spreads or {}).get(column)

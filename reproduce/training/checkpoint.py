@@ -13,7 +13,7 @@ from reproduce.common.errors import InputError
 from reproduce.common.json_files import Json
 from reproduce.common.writing import replacing
 from reproduce.datasets.vocabulary import Floats
-from reproduce.readers.info import Point
+from reproduce.readers.info import PROGRESS, Point
 
 VERSION = 1
 _AND = " + "
@@ -84,5 +84,5 @@ def restore(folder: Path, variables: Sequence[Any]) -> tuple[State, list[Floats]
 
 
 def discard(folder: Path) -> None:
-    for name in (_LATEST, _PREVIOUS):
+    for name in (_LATEST, _PREVIOUS, PROGRESS):
         (folder / name).unlink(missing_ok=True)

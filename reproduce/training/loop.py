@@ -1,5 +1,6 @@
 """The one training loop."""
 
+import json
 import math
 import time
 from collections.abc import Callable, Generator, Iterator
@@ -12,11 +13,12 @@ from typing import Any
 import numpy as np
 
 from reproduce.common.progress import Progress, say
+from reproduce.common.writing import write_text
 from reproduce.datasets.batches import Batcher
 from reproduce.datasets.buckets import in_parts, training_batches
 from reproduce.datasets.features import Batch
 from reproduce.models.steps import seed_step, training_step
-from reproduce.readers.info import Point
+from reproduce.readers.info import PROGRESS, Point
 from reproduce.readers.scoring import Scores
 from reproduce.training import checkpoint
 from reproduce.training.callbacks import Callbacks
@@ -24,6 +26,8 @@ from reproduce.training.checkpoint import Machine, State
 from reproduce.training.schedule import Schedule, training_questions
 from reproduce.training.trainer import Task
 from reproduce.training.wiring import loss_of, optimizer_of
+
+_PROGRESS_SECONDS = 5
 
 
 class Loop:
@@ -55,6 +59,7 @@ class Loop:
 
         self._state, self._best = checkpoint.restore(task.folder, self._variables)
         self._saved_at = time.monotonic()
+        self._noted_at = -math.inf
         self._began_at = self._saved_at - self._state.seconds
 
     def run(self) -> State:
@@ -63,7 +68,7 @@ class Loop:
             say(f"{task.label}: resuming at step {state.step:,}")
         with (
             closing(_prefetched(self._batches(state.step))) as batches,
-            Callbacks(task.callbacks, self._model, len(state.curve)) as callbacks,
+            Callbacks(task.callbacks, self._model, self._schedule, len(state.curve)) as callbacks,
             Progress(task.label, self._schedule.steps, state.step, task.bar) as meter,
         ):
             try:
@@ -87,6 +92,8 @@ class Loop:
             self._save()
         elif time.monotonic() - self._saved_at > self._task.settings.checkpoint_seconds:
             self._save()
+        elif time.monotonic() - self._noted_at > _PROGRESS_SECONDS:
+            self._note_progress()
         if schedule.finished(state.curve):
             return False
         if schedule.restarts(state.step, state.curve):
@@ -131,6 +138,12 @@ class Loop:
         self._state.seconds = time.monotonic() - self._began_at
         checkpoint.save(self._task.folder, self._state, self._variables, self._best)
         self._saved_at = time.monotonic()
+        self._note_progress()
+
+    def _note_progress(self) -> None:
+        progress = {"step": self._state.step, "steps": self._schedule.steps}
+        write_text(self._task.folder / PROGRESS, json.dumps(progress))
+        self._noted_at = time.monotonic()
 
     def _batches(self, start: int) -> Iterator[list[Batch]]:
         """The batches from step `start` on, in parts. Each depends on the seed and step alone."""

@@ -44,6 +44,22 @@ class _Round:
     plateaus: int  # its validations that brought no gain on its earlier ones
 
 
+@dataclass
+class _Stall:
+    """The validations in a row without a gain, as Keras's EarlyStopping counts them."""
+
+    settings: Training
+    best: float = -math.inf
+    validations: int = 0
+
+    def ends_at(self, point: Point) -> bool:
+        """Counts a validation, and says whether it is the last that is allowed."""
+        self.validations += 1
+        if point.valid - (self.settings.least_gain or 0) > self.best:
+            self.best, self.validations = point.valid, 0
+        return self.validations >= (self.settings.validations_without_gain or math.inf)
+
+
 class Schedule:
     """Where a run stands follows from its step and its validations so far, its `curve`."""
 
@@ -55,7 +71,8 @@ class Schedule:
         self.round_steps = min(every_epoch, settings.max_steps or every_epoch)
         self.steps = self.round_steps * self._rounds  # early stopping takes fewer
         validated_over = min(self.per_epoch, self.round_steps)
-        self._interval = math.ceil(validated_over / settings.validations_per_epoch)
+        self.interval = math.ceil(validated_over / settings.validations_per_epoch)
+        self.validations = self._rounds * math.ceil(self.round_steps / self.interval)
 
     def learning_rate(self, step: int, curve: Sequence[Point] = ()) -> float:
         """The learning rate after `step` finished steps."""
@@ -72,7 +89,7 @@ class Schedule:
 
     def validates(self, step: int, curve: Sequence[Point]) -> bool:
         done = step - self._round(curve).start
-        return done % self._interval == 0 or done == self.round_steps
+        return done % self.interval == 0 or done == self.round_steps
 
     def restarts(self, step: int, curve: Sequence[Point]) -> bool:
         return step > 0 and step == self._round(curve).start
@@ -86,13 +103,16 @@ class Schedule:
         now = _Round(number=0, start=0, plateaus=0)
         best = best_of_round = -math.inf
         gained_at = 0
+        stall = _Stall(self._settings)
         for point in curve:
             if point.valid > best:
                 best, gained_at = point.valid, point.step
             if point.valid <= best_of_round:
                 now.plateaus += 1
             best_of_round = max(best_of_round, point.valid)
-            if point.step - now.start >= self.round_steps or point.step - gained_at >= patience:
+            is_over = stall.ends_at(point) or point.step - now.start >= self.round_steps
+            if is_over or point.step - gained_at >= patience:
                 now = _Round(now.number + 1, start=point.step, plateaus=0)
                 best_of_round, gained_at = -math.inf, point.step
+                stall.validations = 0
         return now

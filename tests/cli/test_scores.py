@@ -1,11 +1,14 @@
 """`evaluate` and `compare`, on runs and on anyone's predictions."""
 
+import html
 import json
+import re
 from dataclasses import replace
+from pathlib import Path
 
 import pytest
 
-from reproduce import Question, train
+from reproduce import Question, compare, load_run, read_questions, train
 from tests.helpers import cells, made_up, run_of, write, write_questions
 
 QUESTIONS = [replace(q, id=f"q{at}") for at, q in enumerate(made_up(40, candidates=True))]
@@ -67,7 +70,7 @@ def test_an_answer_outside_the_options_scores_only_if_it_is_right(cli):
         (lambda rows: [rows[1], *rows[1:]], "line 2: the id 'q1' stands twice"),
         (lambda rows: [{"id": "q0", "answer": True}, *rows[1:]], "must be the chosen word"),
         (lambda rows: [{"id": "q0", "scores": [1]}, *rows[1:]], "1 scores for"),
-        (lambda rows: [row | {"query": "a"} for row in rows], "expected 'prediction' or 'scores'"),
+        (lambda rows: [row | {"query": "a"} for row in rows], "no 'prediction' or 'scores'"),
     ],
 )
 def test_predictions_that_do_not_fit_are_refused(change, cause, cli):
@@ -146,3 +149,43 @@ def test_the_filtered_baseline_passes_over_short_words_and_those_of_the_query():
     run = train(model="filtered_frequency", settings={"profile": "smoke"})
     question = Question("的 的 的 的 …… …… …… 小猫 小猫 小猫 小鱼 小鱼 池塘", "小猫 吃 ___")
     assert run.predict([question])[0].answer == "小鱼"
+
+
+def test_compare_by_a_column_or_a_function_gives_each_groups_paired_difference(cli):
+    rows = [json.loads(line) for line in Path("q.jsonl").read_text().splitlines()]
+    predictions("q.jsonl", [row | {"genre": "ab"[at // 20]} for at, row in enumerate(rows)])
+    files = [predictions("mine", right_on(range(30))), predictions("theirs", right_on(range(20)))]
+    found = json.loads(cli("compare", *files, "q.jsonl", "--by", "genre", "--json").out)
+    same, better = found["slices"]
+    assert (same["slice"], same["difference"], same["interval"]) == ("a", 0, [0, 0])
+    assert (better["slice"], better["n"], better["difference"]) == ("b", 20, 50)
+    assert better["interval"] == pytest.approx([50 - 21.9, 50 + 21.9], abs=4)  # the binomial's
+    alone = found["systems"][0]["alone_right_on"]
+    assert alone == [{"number": at + 1, "id": f"q{at}"} for at in range(20, 30)]
+    assert (
+        "mine minus theirs, in each group" in cli("compare", *files, "q.jsonl", "--by", "genre").out
+    )
+
+    def genre(question):
+        return question.extra["genre"]
+
+    assert compare([*map(load_run, files)], read_questions("q.jsonl"), by=[genre]) == found
+    assert "Did you mean 'genre'" in cli("compare", *files, "q.jsonl", "--by", "gener").err
+
+
+def test_a_slice_that_a_reader_cannot_give_does_not_stop_the_others(cli):
+    mine = predictions("mine", right_on(range(30)))
+    done = cli("evaluate", mine, "q.jsonl", "--by", "unseen", "--by", "in_query", "--json")
+    assert [one["by"] for one in json.loads(done.out)["slices"]] == ["in_query"]
+    assert "since mine keeps no training words" in done.err
+
+
+def test_explain_sets_two_readers_side_by_side_where_they_disagree(cli):
+    tokens = ["``", "Ada", "did", "n't", "ring", "-LRB-", "Bo", "-RRB-", ".", "''"]
+    write_questions("q", [Question(tokens, ["So", "XXXXX", "left", "."], "Bo", ["Ada", "Bo"])] * 3)
+    files = write("mine", "Bo\nBo\nAda\n"), write("theirs", "Bo\nAda\nAda\n")
+    assert json.loads(cli("explain", *files, "q", "--json").out)["shown"] == [2]
+    page = Path("explain.html").read_text("utf-8")
+    text = html.unescape(re.sub("<[^>]+>", "", page))
+    assert "mine: Bo, right" in text and "theirs: Ada, wrong" in text
+    assert text.count('"Ada didn\'t ring (Bo)."') == text.count("So _____ left.") == 2

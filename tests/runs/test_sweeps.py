@@ -126,4 +126,4 @@ def test_a_score_belongs_to_a_run_and_a_set_of_questions(cli, here):
     recorded = {str(one["questions"]): f"{one['accuracy']:.2f}" for one in after["sets"]}
     assert len(by_sample) == 3 and dict(by_sample).items() < recorded.items()
     assert after["scores"] == before["scores"]
-    assert f"{recorded['100']} of 100, {recorded['7']} of 7" in cli("list").out
+    assert cli("list").out.count("Runs ranked on pd valid") == 4

@@ -3,6 +3,7 @@
 import csv
 import shlex
 import signal
+import subprocess
 import sys
 from dataclasses import replace
 from importlib.util import find_spec
@@ -17,7 +18,7 @@ import reproduce
 from reproduce import InputError, load_run
 from reproduce.models.relational import RelationalReasoning
 from reproduce.training import loop
-from tests.helpers import cells, made_up, read_json, run_of, write, write_questions
+from tests.helpers import cells, environment, made_up, read_json, run_of, write, write_questions
 
 SMALL = {"profile": "smoke", "training.max_steps": 2}
 STILL = {"training.max_steps": 1, "training.learning_rate": 1e-12}
@@ -99,7 +100,8 @@ def test_keras_callbacks_see_each_step_and_validation_and_change_nothing():
 
 
 def test_a_callback_cannot_cut_a_run_short_under_the_whole_runs_name():
-    stop = keras.callbacks.EarlyStopping("step", mode="min")
+    stop = keras.callbacks.LambdaCallback()
+    stop.on_epoch_end = lambda *_: setattr(stop.model, "stop_training", True)
     settings = {"profile": "smoke", "training.max_steps": 8, "training.validations_per_epoch": 4}
     with pytest.raises(InputError, match="patience"):
         reproduce.train(settings=settings, callbacks=[stop])
@@ -210,3 +212,45 @@ def test_keras_own_precision_is_refused_by_name(choose, value):
                 call()
     finally:
         choose("float32")
+
+
+@pytest.mark.parametrize(
+    ("callback", "cure"),
+    [
+        (keras.callbacks.ReduceLROnPlateau(), "training.schedule=plateau"),
+        (keras.callbacks.LearningRateScheduler(lambda epoch: 0.1), "training.schedule"),
+        (keras.callbacks.EarlyStopping(), "monitor='val_accuracy'"),
+        (keras.callbacks.ModelCheckpoint("a.keras", save_best_only=True), "monitor='val_accuracy'"),
+    ],
+)
+def test_a_callback_that_cannot_work_is_refused_with_what_to_use(callback, cure):
+    with pytest.raises(InputError, match=cure):
+        reproduce.train(settings=SMALL, callbacks=[callback])
+    assert not Path("runs").exists()
+
+
+LOADING = """
+import keras
+import reproduce.models.all_layers
+print(sorted(keras.saving.load_model("best.keras").output))
+print(sorted(keras.saving.load_model({!r}).output))
+"""
+
+
+@pytest.mark.slow
+def test_keras_usual_callbacks_work_as_they_are_and_keras_opens_the_model(capfd):
+    settings = {"profile": "smoke", "model": "mcr2", "training.max_steps": 12}
+    settings |= {"training.validations_per_epoch": 12, "dataset.splits.valid.sample": 20}
+    stopping = keras.callbacks.EarlyStopping("val_accuracy", min_delta=0.9, patience=2)
+    saving = keras.callbacks.ModelCheckpoint("best.keras", "val_accuracy", save_best_only=True)
+    callbacks = [stopping, saving, keras.callbacks.ProgbarLogger()]
+    run = reproduce.train(settings=settings, callbacks=callbacks)
+    assert run.info.training.steps == stopping.stopped_epoch + 1 == 3
+    assert saving.best == max(point.valid for point in run.info.curve) / 100
+    assert "Epoch 3/12" in capfd.readouterr().out
+    alike = {"training.validations_without_gain": 2, "training.least_gain": 90}
+    assert reproduce.train(settings=settings | alike).folder == run.folder
+
+    script = LOADING.format(str(run.folder / "model.keras"))
+    done = subprocess.run([sys.executable, "-c", script], env=environment(), capture_output=True)
+    assert done.stdout.decode().count("['scores', 'support']") == 2, done.stderr.decode()

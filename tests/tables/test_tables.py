@@ -310,3 +310,21 @@ def test_equal_budget_gives_costs_and_an_ensemble_may_have_seeds_of_its_own(cli,
     assert Path("results/smoke/equal-budget.png").stat().st_size > 5000
     planned = cli("mcr2-table1", "rows=[iaa_ensemble]", "datasets=[cbt_ne]", "dry_run=true").out
     assert re.findall(r"iaa on cbt_ne seed=(\d)", planned) == [*"12345"]
+
+
+def test_a_table_of_ones_own_has_its_differences_in_latex_and_no_word_of_papers(cli, here):
+    rows = {
+        name: {"label": name, "overrides": [f"model={name}"]}
+        for name in ("frequency", "word_distance")
+    }
+    column = {"label": "Test", "dataset": "cbt_ne", "split": "test"}
+    table = {"title": "Mine", "versus": "frequency", "columns": {"test": column}, "rows": rows}
+    write("own/table/mine.yaml", repr(table))
+    shown = cli("mine", "--config-dir", "own", "profile=smoke").out
+    markdown, latex = (
+        Path(f"results/smoke/mine.{end}").read_text("utf-8") for end in ("md", "tex")
+    )
+    difference, interval = re.findall(r"([-+][\d.]+) (\(.*\))", markdown)[0]
+    assert rf"distance & ${difference}\ {interval}$" in latex
+    for text in (shown, markdown, latex):
+        assert not re.search(r"(?i)paper|†|‡|dag", text)

@@ -2,6 +2,7 @@
 
 import shutil
 from collections.abc import Callable, Sequence
+from contextlib import suppress
 from dataclasses import replace
 from importlib import import_module
 from pathlib import Path
@@ -19,6 +20,7 @@ from reproduce.readers.info import (
     Named,
     Record,
     RunInfo,
+    Started,
     Summary,
     Trained,
     VectorsUsed,
@@ -27,15 +29,14 @@ from reproduce.readers.info import (
 from reproduce.readers.interface import SavedReader
 from reproduce.runs.identity import our_code, own_code
 from reproduce.runs.identity.settings import checksum, identity_hash
+from reproduce.runs.launching import failure
 from reproduce.runs.planning.data import segmenter_of
 from reproduce.runs.planning.job import Job
-from reproduce.runs.stored.folder import OWN_RECORD, STARTED, read
+from reproduce.runs.stored.folder import AGAIN, FAILURE, OWN_RECORD, STARTED, read
 from reproduce.runs.stored.records import holds, pack_scores
 from reproduce.runs.stored.run import Run, open_run
 from reproduce.training import checkpoint
 from reproduce.training.trainer import Task
-
-_AGAIN = "again"  # inside a finished run: its forced repeat, until that has finished too
 
 
 def execute(
@@ -48,21 +49,37 @@ def execute(
     with exclusive(job.folder, stopping):
         _require_planned_code(job)
         say(f"Run {job.id} is {job.label}.")
-        repeats = job.settings.force and (job.folder / ABOUT).exists()
-        folder = job.folder / _AGAIN if repeats else job.folder
-        folder.mkdir(exist_ok=True)
-        writing.discard_scratch(folder)
-        if not (folder / ABOUT).exists():
-            named = _start(job, folder)
-            trained = _train(job, folder, check_stop, bar, callbacks)
-            json_files.write(folder / ABOUT, "run", _info(job, folder, named, trained))
-        checkpoint.discard(folder)
-        (folder / STARTED).unlink(missing_ok=True)
-        record = _score(job, folder, check_stop, bar)
-        json_files.write(folder / OWN_RECORD, "record", record)
-        if repeats:
-            _take_over(folder, job.folder)
-        _publish(job, record)
+        (job.folder / FAILURE).unlink(missing_ok=True)
+        try:
+            _complete(job, check_stop, bar, callbacks)
+        except Exception as error:
+            note_failure(job, failure.describe(error))
+            raise
+
+
+def note_failure(job: Job, reason: str) -> None:
+    with suppress(OSError):  # a full disk may be the reason
+        writing.write_text(job.folder / FAILURE, reason)
+
+
+def _complete(
+    job: Job, check_stop: Callable[[], None], bar: bool, callbacks: Sequence[Any]
+) -> None:
+    repeats = job.settings.force and (job.folder / ABOUT).exists()
+    folder = job.folder / AGAIN if repeats else job.folder
+    folder.mkdir(exist_ok=True)
+    writing.discard_scratch(folder)
+    if not (folder / ABOUT).exists():
+        named = _start(job, folder)
+        trained = _train(job, folder, check_stop, bar, callbacks)
+        json_files.write(folder / ABOUT, "run", _info(job, folder, named, trained))
+    checkpoint.discard(folder)
+    record = _score(job, folder, check_stop, bar)
+    json_files.write(folder / OWN_RECORD, "record", record)
+    (folder / STARTED).unlink(missing_ok=True)
+    if repeats:
+        _take_over(folder, job.folder)
+    _publish(job, record)
 
 
 def opened(job: Job, folder: Path | None = None) -> Run:
@@ -72,7 +89,9 @@ def opened(job: Job, folder: Path | None = None) -> Run:
             backend.import_quietly()
         import_module(module)
     location = job.pretrained.location if job.pretrained else None
-    return open_run(folder or job.folder, location, job.settings.cache_dir, own=folder is None)
+    if folder:
+        return open_run(folder, location, job.settings.cache_dir)
+    return open_run(job.folder, location, job.settings.cache_dir, own=True, name=job.settings.name)
 
 
 def _require_planned_code(job: Job) -> None:
@@ -89,7 +108,9 @@ def _start(job: Job, folder: Path) -> Named:
     ):
         raise InputError(f"{folder} was started by other code. Delete it to start again.")
     named = Named(**shared(identity, Identity), name=job.id, checksum=checksum(job.id, identity))
-    json_files.write(path, "start", named)
+    model, dataset = job.settings.model.name, job.settings.dataset.name
+    started = Started(**vars(named), model=model, dataset=dataset, resume=job.command_to_resume)
+    json_files.write(path, "start", started)
     return named
 
 

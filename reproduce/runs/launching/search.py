@@ -37,6 +37,8 @@ def search(
     jobs, awaited = planned(composer, [complete(fixed)], data)
     if awaited or jobs[0].settings.dry_run:
         raise InputError("Optuna chooses its runs as it goes, so dry_run cannot list them.")
+    if jobs[0].settings.name:
+        raise InputError("name is for one run, and Optuna makes several.")
     shared = [*complete(fixed), "hydra.sweeper.direction=maximize"]
     trials = composer.config(shared).hydra.sweeper.n_trials
     with (

@@ -15,6 +15,7 @@ from reproduce.common.errors import InputError
 from reproduce.common.progress import say
 from reproduce.common.signals import STOP_SIGNALS, TIME_LIMIT, on_signal
 from reproduce.runs.launching import failure
+from reproduce.runs.launching.execute import execute, note_failure
 from reproduce.runs.launching.pool import Pool, share
 from reproduce.runs.planning.job import Job
 
@@ -57,6 +58,8 @@ def run_in_process(job: Job, pool: Pool) -> str | None:
         requeue(TIME_LIMIT, None)  # submitit's own handler, now that the run is saved
     if caught or pool.stopping():
         return STOPPED
+    if not reason.strip():
+        note_failure(job, _death(process.returncode))
     return reason.decode().strip() or _death(process.returncode)
 
 
@@ -73,7 +76,6 @@ def main() -> None:
         signal.signal(number, lambda number, _: caught.append(number))
     job, pool, parent = pickle.load(sys.stdin.buffer)
     channel, sys.stdout = sys.stdout, sys.stderr
-    from reproduce.runs.launching.execute import execute
 
     def stopping() -> bool:
         return bool(caught) or pool.stopping() or orphans.is_gone(parent)

@@ -56,7 +56,12 @@ class Data:
         if name not in dataset.splits:
             raise unknown(f"split of {dataset.name}", name, dataset.splits)
         where = settings.data_dir, dataset.name, name
-        how = dataset.generated, segmenter_of(dataset), _keeps_text(settings, name)
+        how = (
+            dataset.generated,
+            _has_candidates(settings),
+            segmenter_of(dataset),
+            _keeps_text(settings, name),
+        )
         key = repr((where, dataset.splits[name], how))
         if key not in self._prepared:
             self._prepared[key] = self._prepare(settings, name)
@@ -88,7 +93,7 @@ class Data:
     def _prepare(self, settings: Settings, name: str) -> Prepared:
         dataset, split = settings.dataset, settings.dataset.splits[name]
         if dataset.generated and not split.path:
-            recipe = (1600 if name == "train" else 100, name, dataset.candidates)
+            recipe = (1600 if name == "train" else 100, name, _has_candidates(settings))
             folder = self._store(settings, recipe, lambda: generated.questions(*recipe))
         else:
             folder = self._from_members(settings, name)
@@ -101,7 +106,8 @@ class Data:
             sample = f"a random sample of {split.sample:,} of the {len(whole):,} questions"
             differs = f"{differs}, and {sample}" if differs else sample
         _check_usable(open_store(folder), split, name)
-        return Prepared.at(name, folder, differs)
+        source = Path(split.path).name if split.path else f"{dataset.name} {name}"
+        return Prepared.at(name, folder, differs, f"part of {source}" if split.part else source)
 
     def _from_members(self, settings: Settings, name: str) -> Path:
         split = settings.dataset.splits[name]
@@ -183,6 +189,12 @@ class Data:
         return token_store.prepare(
             settings.cache_dir, key, questions, () if faults is None else faults
         )
+
+
+def _has_candidates(settings: Settings) -> bool:
+    """Of generated questions."""
+    dataset = settings.dataset
+    return dataset.generated and (dataset.candidates or settings.model.needs_candidates)
 
 
 def _keeps_text(settings: Settings, name: str) -> bool:

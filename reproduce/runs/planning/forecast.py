@@ -41,6 +41,8 @@ def listing(jobs: Sequence[Job], pending: Sequence[Job], awaited: Sequence[Await
     rows = []
     for job in jobs:
         state = _to_do(cost_of[job.id]) if job.id in cost_of else ["done", "", ""]
+        if job.has_only_a_record:
+            state[0] += " (record, no weights)"
         rows.append([job.id, *state, "", job.label])
     for key, one in waiting.items():
         needs = " + ".join(_downloads([one]))
@@ -60,6 +62,7 @@ def listing(jobs: Sequence[Job], pending: Sequence[Job], awaited: Sequence[Await
     seconds, where = sum(cost.seconds for cost in each), device or "CPU"
     time = f"; roughly {clock(seconds)}, one after another on this {where}" if seconds >= 10 else ""
     lines.append(f"Runs: {len(jobs) - len(pending)} done, {len(works)} to do{time}.")
+    lines[-1] += plan.without_weights(jobs)
     return "\n".join(lines)
 
 

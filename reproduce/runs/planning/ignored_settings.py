@@ -45,6 +45,8 @@ def _why_ignored(
         return f"{model.name} does not take a value from it (--cfg job shows where it does)"
     if key == "training.decay" and training.schedule != "plateau":
         return "only training.schedule=plateau uses it"
+    if key == "training.least_gain" and not training.validations_without_gain:
+        return "only training.validations_without_gain uses it"
     if key == "training.head_learning_rate" and "preset" not in model.encoder:
         return f"{model.name} has no pretrained encoder"
     is_our_adam = settings.optimizer["_target_"] == "reproduce.models.optimizers.Adam"

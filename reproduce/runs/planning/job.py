@@ -80,6 +80,12 @@ class Job:
         return (self.folder / ABOUT).exists() and not self.settings.force
 
     @property
+    def has_only_a_record(self) -> bool:
+        """As a run does that was made on another machine."""
+        is_recorded = self.trainer.learns and self.records.find(self.id) is not None
+        return is_recorded and not (self.folder / ABOUT).exists()
+
+    @property
     def lacks_scores(self) -> bool:
         """Whether its record in the results has yet to be scored on any of its sets."""
         return self.records.lacks(self.id, self.scored, self.for_ensemble)
@@ -111,11 +117,18 @@ class Job:
 
     @property
     def command(self) -> str:
-        return labels.command(labels.repeating(self.settings, self.overrides), self.config_dir)
+        return labels.command(self._recorded_overrides, self.config_dir)
+
+    @property
+    def command_to_resume(self) -> str:
+        return labels.command(labels.resuming(self.settings, self.overrides), self.config_dir)
 
     def origin(self) -> Origin:
-        overrides = labels.repeating(self.settings, self.overrides)
-        return provenance.origin(self.command, self.profile, overrides)
+        return provenance.origin(self.command, self.profile, self._recorded_overrides)
+
+    @property
+    def _recorded_overrides(self) -> list[str]:
+        return [*labels.repeating(self.settings, self.overrides), "test=true"]
 
 
 def make_job(

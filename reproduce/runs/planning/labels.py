@@ -11,6 +11,7 @@ from reproduce.config.schema import INCIDENTAL, Settings
 from reproduce.training.trainer import trainer_for
 
 _LEFT_OUT = {"seed", "hydra", *(f.name for f in fields(Settings) if f.metadata == INCIDENTAL)}
+_KEPT_TO_RESUME = ("data_dir", "runs_dir", "results_dir", "offline", "test", "force")
 
 
 def label(
@@ -35,7 +36,13 @@ def repeating(settings: Settings, overrides: Sequence[str]) -> list[str]:
             prefix = override[: override.index(key)]  # `+`, if it adds the key
             override = prefix + written(key, os.path.relpath(str(path).replace(r"\${", "${")))
         kept.append(override)
-    return [*kept, f"seed={settings.seed}", "test=true"]
+    return [*kept, f"seed={settings.seed}"]
+
+
+def resuming(settings: Settings, overrides: Sequence[str]) -> list[str]:
+    """With the folders that it was given, and without a score on test that nobody asked for."""
+    kept = [override for override in overrides if key_of(override) in _KEPT_TO_RESUME]
+    return [*repeating(settings, overrides), *kept]
 
 
 def command(overrides: Sequence[str], config_dir: Path | None) -> str:

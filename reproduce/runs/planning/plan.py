@@ -57,8 +57,16 @@ def ready(jobs: Sequence[Job], data: Data, need_weights: bool = False) -> list[J
     if line := set_aside(left):
         say(line)
     if jobs:
-        say(f"Runs: {len(jobs) - len(left)} done, {len(left)} to do.")
+        say(f"Runs: {len(jobs) - len(left)} done, {len(left)} to do.{without_weights(jobs)}")
     return left
+
+
+def without_weights(jobs: Sequence[Job]) -> str:
+    """A sentence to follow the count of runs, or nothing."""
+    count = sum(job.has_only_a_record for job in jobs)
+    if not count:
+        return ""
+    return f" {count} {'has a record' if count == 1 else 'have records'}, but no weights here."
 
 
 def set_aside(jobs: Sequence[Job]) -> str | None:

@@ -16,6 +16,7 @@ from reproduce.runs.planning.forecast import Awaited
 from reproduce.runs.planning.ignored_settings import refuse_ignored
 from reproduce.runs.planning.init_from import like_its_start
 from reproduce.runs.planning.job import Job, make_job
+from reproduce.runs.stored import names
 from reproduce.runs.stored.prepared import Prepared
 
 
@@ -81,6 +82,17 @@ def planned(
             job.scored += _test_sets(settings, overrides, composer, data)
         jobs.append(job)
     return jobs, awaited
+
+
+def give_names(jobs: Sequence[Job]) -> None:
+    folders: dict[str, Path] = {}
+    for job in jobs:
+        if job.settings.name and folders.setdefault(job.settings.name, job.folder) != job.folder:
+            raise InputError(
+                f"name={job.settings.name} would stand for several runs. Let it take a swept "
+                "value, as in 'name=seed${seed}'."
+            )
+    names.give(folders, jobs[0].settings.overwrite)
 
 
 def _test_sets(

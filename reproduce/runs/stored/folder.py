@@ -16,6 +16,8 @@ from reproduce.runs.stored import migration
 
 STARTED = "started.json"  # in the folder of an unfinished run: its name and identity
 OWN_RECORD = "record.json"  # in a finished one's: the scores of the weights beside it
+FAILURE = "failure.txt"  # why its last attempt failed
+AGAIN = "again"  # inside a finished run: its forced repeat, until that has finished too
 SHIPPED = Path(__file__).parents[2] / "trained"
 T = TypeVar("T", bound=Named)
 
@@ -38,9 +40,14 @@ def holds_its_name(run: Named, name: str) -> bool:
 
 
 def located(folder: Path) -> Path:
-    """A shipped reader's name stands for its folder, unless the user has something of that name."""
-    shipped = len(folder.parts) == 1 and (SHIPPED / folder / ABOUT).is_file()
-    return SHIPPED / folder if shipped and not folder.exists() else folder
+    """A name stands for a run in `runs`, or for a shipped reader, unless it is a path here."""
+    if len(folder.parts) == 1 and not folder.exists():
+        named, shipped = Path("runs", folder), SHIPPED / folder
+        if named.is_symlink():
+            folder = named
+        elif (shipped / ABOUT).is_file():
+            folder = shipped
+    return folder.resolve() if folder.is_symlink() else folder
 
 
 def read_info(folder: Path) -> RunInfo:

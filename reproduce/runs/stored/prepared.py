@@ -16,11 +16,14 @@ class Prepared:
     digest: str
     questions: int
     differs: str | None  # None if it is the paper's set
+    source: str | None = None  # its file, or its dataset and split
 
     @classmethod
-    def at(cls, split: str, folder: Path, differs: str | None = None) -> "Prepared":
+    def at(
+        cls, split: str, folder: Path, differs: str | None = None, source: str | None = None
+    ) -> "Prepared":
         store = token_store.open_store(folder)
-        return cls(split, folder.absolute(), store.digest, len(store), differs)
+        return cls(split, folder.absolute(), store.digest, len(store), differs, source)
 
     def open(self) -> token_store.Store:
         return token_store.open_store(self.folder)

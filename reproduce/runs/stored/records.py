@@ -69,6 +69,7 @@ def pack_scores(scores: Scores, prepared: Prepared, every_option: bool) -> SetSc
         answers=_pack(answers if most_answers > 1 else answers[:, 0], "<i2"),
         options=_pack(options, "<i2"),
         probabilities=_pack(probabilities, "<f2"),
+        source=prepared.source,
         cut=scores.cut or None,
     )
 

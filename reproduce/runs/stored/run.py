@@ -93,7 +93,10 @@ class Run:
 
     @cached_property
     def reader(self) -> Reader:
-        return self._open_reader()
+        reader = self._open_reader()
+        if not self._own:
+            reader.limits = replace(reader.limits, name=self.name)
+        return reader
 
     @property
     def info(self) -> RunInfo:
@@ -117,11 +120,11 @@ class Run:
 
         A string is a passage with one blank. `candidates` are for every question.
         """
-        return self.predictions(self._store(questions, candidates), "the input")
+        return self.predictions(self.stored(questions, candidates), "the input")
 
     def accuracy(self, questions: Iterable[Question]) -> float:
         """The percentage answered rightly. Unanswerable questions count as wrong."""
-        store = self._store(questions)
+        store = self.stored(questions)
         accuracy = self.scores(store, "the input").accuracy
         known = self.has_seen(store).found
         if known.any():
@@ -171,7 +174,7 @@ class Run:
         ask = partial(reader.outputs, questions, names=names)
         return Scorer(questions, ask, reader.shares_ties, reader.points)
 
-    def _store(
+    def stored(
         self, questions: Iterable[Question | str], candidates: Sequence[str] | None = None
     ) -> Store:
         if isinstance(questions, Question | str):
@@ -209,20 +212,21 @@ def open_run(
     cache: Path | None = None,
     precision: str | None = None,
     own: bool = False,
+    name: str | None = None,
 ) -> Run:
     """Its reader is opened on first use, once the user's own layers have been imported."""
     folder = located(path)
     info = read_info(folder)
 
     def open_reader() -> Reader:
-        for name, digest in (info.files or {}).items():
-            file = folder / Path(name).name
+        for stored, digest in (info.files or {}).items():
+            file = folder / Path(stored).name
             if not file.is_file() or digests.digest(file) != digest:
                 raise InputError(f"{file} is missing, damaged, or another run's.")
         kind = reader_class(str(info.config["model"]["kind"]))
         return kind(Saved(folder, info, pretrained, cache, precision, upgrade_layer))
 
-    return Run(str(path), folder, open_reader, info, own)
+    return Run(name or str(path), folder, open_reader, info, own)
 
 
 def name_of_run(path: Path) -> str:
@@ -245,7 +249,7 @@ def load_run(
     No code from it is run, so import your own layers beforehand.
 
     Args:
-        folder: A path, a shipped reader's name such as "cas-pd", or "hf://NAME".
+        folder: A path, a run's name, a shipped reader's name such as "cas-pd", or "hf://NAME".
         vectors: Where the run's GloVe file, or its spaCy or BERT folder, is now.
         precision: Of the matrix products in scoring: "float32", "bfloat16", or "auto" for
             bfloat16 where the CPU has it. That is faster, and changes a few close answers.

@@ -137,7 +137,10 @@ def _length_of_training(record: Record) -> str:
     assert done
     steps_an_epoch = math.ceil(done.questions / training["batch_size"])
     planned_epochs = min(training["epochs"], training.get("max_steps", math.inf) / steps_an_epoch)
-    if training.get("patience", math.inf) < planned_epochs:
+    if (
+        training.get("patience", math.inf) < planned_epochs
+        or "validations_without_gain" in training
+    ):
         return "early stopping"  # its seeds stop at different steps
     epochs = f"{done.steps / steps_an_epoch:.2g}"
     length = "1 epoch" if epochs == "1" else f"{epochs} epochs"
