@@ -16,7 +16,8 @@ from reproduce.datasets.token_store import Ints, Store
 
 SEEN = "seen_text.npy"  # in a run's folder
 _NEIGHBOURS = 8  # a power of two
-_HASHED = overlap.QUERY_WINDOW - _NEIGHBOURS + 1  # bytes, so that the shorter window keeps one hash
+# The bytes in a hash, for each length of window: the most with which a window keeps one of its own.
+_HASHED = {window: window - _NEIGHBOURS + 1 for window in (overlap.WINDOW, overlap.QUERY_WINDOW)}
 _MOST_PENDING = 20_000_000  # hashes, before their repeats are dropped
 
 
@@ -24,9 +25,10 @@ def hashes_of(train: Store, chosen: Ints) -> Ints:
     kept = [np.zeros(0, np.uint64)]
     pending = 0
     for some in overlap.texts(train, chosen):
-        least = _least(window_hashes(some.letters, _HASHED))
-        kept.append(least[np.append(True, least[1:] != least[:-1])])
-        pending += len(kept[-1])
+        for length in _HASHED.values():
+            least = _least(window_hashes(some.letters, length))
+            kept.append(least[np.append(True, least[1:] != least[:-1])])
+            pending += len(kept[-1])
         if pending > _MOST_PENDING:
             kept, pending = [_distinct(kept)], 0
     return _distinct(kept)
@@ -36,7 +38,8 @@ def among(hashes: Ints, asked: Store) -> Ints:
     """For each question, whether its blank, filled in, stands with its context in that text."""
     found = np.zeros(len(asked), bool)
     for around in overlap.contexts(asked):
-        found[around.questions] |= are_in(_least(around.hashes(_HASHED)), hashes).all(axis=1)
+        least = _least(around.hashes(_HASHED[around.window]))
+        found[around.questions] |= are_in(least[:, 0], hashes)
     return found
 
 

@@ -114,9 +114,9 @@ def from_the_hub(name, *files):
     config.intermediate_size = config.hidden_dim = 16
     config.initializer_range = 0.5
     torch.manual_seed(0)
-    network = transformers.AutoModel.from_config(config).eval()
+    network = transformers.AutoModelForPreTraining.from_config(config).eval()
     network.save_pretrained("model")
-    return network, transformers.AutoTokenizer.from_pretrained("model")
+    return network.base_model, transformers.AutoTokenizer.from_pretrained("model")
 
 
 ENGLISH = 'Then Bob met Tobinson, who said, "Come here."', "Later ___ left.", "Bob", "Tobinson"

@@ -9,14 +9,13 @@ from typing import get_args
 import pytest
 
 from reproduce.cli.arguments import parsers
-from reproduce.common import json_files
 from reproduce.config import schema
 from reproduce.config.composer import Composer
 from reproduce.readers.info import Named
 from reproduce.runs.identity.settings import identity_hash
 from reproduce.runs.planning.data import Data
 from reproduce.runs.planning.job import make_job
-from reproduce.runs.stored.folder import holds_its_name
+from reproduce.runs.stored.folder import holds_its_name, read
 from tests.helpers import ROOT, made_up, read_json, write, write_questions
 
 OWN_HEAD = "# @package _global_\ndefaults: [as_reader, _self_]\nmodel: {head: {_target_: %s}}"
@@ -171,6 +170,6 @@ def test_a_recorded_command_keeps_the_recipe():
     "path", sorted(ROOT.glob("results/**/records/*.json")), ids=lambda p: p.stem
 )
 def test_every_committed_record_holds_its_name(path):
-    stored = json_files.read(path, "record", Named)
+    stored = read(path, "record", Named, path.stem)
     assert holds_its_name(stored, path.stem)
     assert not holds_its_name(replace(stored, seed=99), path.stem)
