@@ -13,6 +13,7 @@ MCR2 = ["mcr2", "mcr2_no_mr", "mcr2_no_fus", "mcr2_update", "mcr2_no_qe"]
 GROUPS = [CAS, ["aoa"], ["ga", "dgr"], MCR2, ["mcr2_char"]]
 COUNTING = ["random", "frequency", "filtered_frequency", "word_distance"]
 PRETRAINED = ["gpt2", "bert", "bert_chinese"]
+FINE_TUNED = ["roberta", "mcr2_tuned"]
 # Embedding size, hidden size, optimiser, learning rate and batch, as published.
 BASELINES = {
     ("deep_lstm", "cnn"): "256 256 RMSprop .0001 32",
@@ -60,7 +61,7 @@ def composed(profile, dataset, model, folder=None):
 
 def test_no_model_or_profile_is_left_out():
     named = {*(name for models in GROUPS for name in models), *COUNTING, "mcr2_bert"}
-    named |= {*PRETRAINED, *(name for name, _ in BASELINES)}
+    named |= {*PRETRAINED, *FINE_TUNED, *(name for name, _ in BASELINES)}
     assert named == set(group("model", [CONF]))
     assert {profile for profile, _ in EXPECTED} == set(group("profile", [CONF])) == set(BERT)
 
@@ -79,6 +80,10 @@ def test_sizes_rates_and_losses(profile, dataset):
             assert bool(training.among_candidates) == renormalised, name
     bert = composed(profile, dataset, "mcr2_bert")
     assert (bert.model.encoder["fine_tune"], bert.training.learning_rate) == BERT[profile]
+    for name in FINE_TUNED:
+        tuned = composed(profile, dataset, name)
+        assert tuned.model.encoder["fine_tune"] and not tuned.dataset.lowercase
+        assert (tuned.training.learning_rate, tuned.training.batch_size) == (5e-5, 8)
     assert not any(
         composed(profile, dataset, name).dataset.lowercase for name in COUNTING + PRETRAINED
     )

@@ -35,7 +35,7 @@ from tests.helpers import environment, run, starting_with, write
         ("train seed=1,2", "Add -m"),
         ("train hydra/launcher=joblob", "Unknown hydra/launcher"),
         ("train -m profile=smoke model=as_reader,cas_agv", "Did you mean 'cas_avg'"),
-        ("train profile=smoke model=mcr2", "as_reader, cas_avg"),
+        ("train model=mcr2 dataset=pd", "as_reader, cas_avg"),
         ("train model=mcr2 model.head.dropout=1", "at least 0 and under 1"),
         ("train model=mcr2 model.encoder.gate=maybe", "true or false"),
         ("train model.encoder.hidden=1.5", "whole number"),

@@ -1,7 +1,6 @@
 """Tiny language models with random weights, against plain passes over whole texts."""
 
 import json
-import re
 from dataclasses import replace
 
 import numpy as np
@@ -266,7 +265,7 @@ def test_a_table_labels_a_sample_and_a_run_knows_its_model(cli, here):
     assert done.status == 0, done.err
     cell = cells("results/smoke/mine.json")["gpt", "valid"]
     assert (cell["n"], cell["ran"]) == (7, "gpt, no training, on a sample of 7 questions")
-    assert re.search("a random sample of 7 of the 100 questions", done.out)
+    assert "on a sample of 7 questions" in done.out
     run = f"runs/{cell['runs'][0]}"
     assert load_run(run).predict(made_up(1))[0].answer
     write("gpt/notes.txt", "changed")

@@ -6,7 +6,7 @@ from pathlib import Path
 
 import pytest
 
-from reproduce import InputError, Question, load_run
+from reproduce import InputError, Question, list_runs, load_run
 from reproduce.datasets.token_store import in_memory
 from reproduce.readers.keras_file import load_model
 from tests.helpers import ROOT, cells, made_up, read_json, write
@@ -162,3 +162,18 @@ def test_an_unfinished_run_of_version_3_resumes_under_its_name(version_3, cli, h
     done = cli("train", *SETTINGS, "seed=2")
     assert "resuming at step 25" in done.err
     assert done.out.splitlines()[-1].endswith("runs/6a4c5228559e")
+
+
+def test_the_runs_record_and_table_of_version_4_open(cli, here):
+    for folder in ("runs", "results"):
+        shutil.rmtree(folder)
+    shutil.copytree(ROOT / "tests/stored/4", ".", dirs_exist_ok=True)
+    listed = {run["state"]: run for run in list_runs()}
+    assert listed.keys() == {"finished", "stopped"}
+    cell = cells("results/smoke/table5.json")["cas_avg", "pd_test"]
+    run = load_run(Path("runs", cell["runs"][0]))
+    assert run.accuracy(made_up(100)) == pytest.approx(cell["accuracy"])
+    found = run.has_seen(in_memory([*made_up(20, "train"), *made_up(5, "new")])).found
+    assert found.tolist() == [True] * 20 + [False] * 5
+    assert cli("check", "--against", ROOT / "tests/stored/4/results").status == 0
+    assert "resuming at step 25" in cli("train", *SETTINGS, "seed=2").err
