@@ -105,12 +105,6 @@ rows:
     label: McR²
     overrides: [model=mcr2]
     paper: [79.65, 76.28, null, 75.55, 73.04, null, 75.27, 75.03, 73.80, 74.06]
-  roberta:
-    label: RoBERTa base (beyond the paper)
-    overrides: [model=roberta, +experiment=roberta]
-    columns: [cbt_ne_valid, cbt_ne_test]
-    profiles: [rebuilt]
-    differs: RoBERTa is not in the paper, and may have read the books
 profiles:
   paper:
     notes:

@@ -115,6 +115,8 @@ def from_the_hub(name, *files):
     config.initializer_range = 0.5
     torch.manual_seed(0)
     network = transformers.AutoModelForPreTraining.from_config(config).eval()
+    if config.model_type == "roberta":  # keras-hub leaves this out, as it is zero in RoBERTa
+        network.base_model.embeddings.token_type_embeddings.weight.data.zero_()
     network.save_pretrained("model")
     return network.base_model, transformers.AutoTokenizer.from_pretrained("model")
 
@@ -150,6 +152,17 @@ def test_an_encoder_of_the_hub_scores_as_transformers_does(name, files, text):
     weights = np.exp(np.array(products) / 8**0.5)
     expected = dict(zip(candidates, weights / weights.sum(), strict=True))
     assert run.predict([asked])[0].scores == pytest.approx(expected, abs=1e-3)
+
+
+@pytest.mark.slow
+def test_fine_tuning_is_timed_beside_plain_pytorch(cli):
+    from_the_hub("FacebookAI/roberta-base", "vocab.json", "merges.txt")
+    preset = f"model.encoder.preset={Path('model').absolute()}"
+    done = cli("benchmark", "model=roberta", "profile=smoke", preset, "--rounds", "1", "--json")
+    assert done.status == 0, done.err
+    rows = json.loads(done.out)["rows"]
+    assert [row["task"] for row in rows] == ["train", "infer"]
+    assert all(row["ours"] > 0 and row["speedup"] > 0 for row in rows)
 
 
 def test_a_model_that_is_no_encoder_is_refused_with_the_kinds_that_are():
