@@ -14,7 +14,7 @@ from reproduce.config.checks import flatten
 from reproduce.config.composer import Composer
 from reproduce.config.overrides import written
 from reproduce.config.sweeps import sweep_of
-from tests.helpers import environment, run, starting_with, write
+from tests.helpers import environment, made_up, run, starting_with, write, write_questions
 
 
 @pytest.mark.parametrize(
@@ -35,7 +35,6 @@ from tests.helpers import environment, run, starting_with, write
         ("train seed=1,2", "Add -m"),
         ("train hydra/launcher=joblob", "Unknown hydra/launcher"),
         ("train -m profile=smoke model=as_reader,cas_agv", "Did you mean 'cas_avg'"),
-        ("train model=mcr2 dataset=pd", "as_reader, cas_avg"),
         ("train model=mcr2 model.head.dropout=1", "at least 0 and under 1"),
         ("train model=mcr2 model.encoder.gate=maybe", "true or false"),
         ("train model.encoder.hidden=1.5", "whole number"),
@@ -182,3 +181,8 @@ def test_a_model_that_extends_no_reader_is_told_how_to(cli):
     write(Path("own/model/mine.yaml"), "# @package _global_\nmodel: {name: mine}\n")
     result = cli("train", "--config-dir", "own", "model=mine", "profile=smoke")
     assert result.status and "defaults: [as_reader, _self_]" in result.err
+
+
+def test_a_reader_that_needs_candidates_is_refused_with_those_that_do_not(cli):
+    refused = cli("train", "model=mcr2", "--train", write_questions("q.jsonl", made_up(100)))
+    assert refused.status == 2 and "as_reader, cas_avg" in refused.err
