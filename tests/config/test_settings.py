@@ -184,5 +184,6 @@ def test_a_model_that_extends_no_reader_is_told_how_to(cli):
 
 
 def test_a_reader_that_needs_candidates_is_refused_with_those_that_do_not(cli):
-    refused = cli("train", "model=mcr2", "--train", write_questions("q.jsonl", made_up(100)))
+    asked = write_questions("q.jsonl", made_up(100))
+    refused = cli("train", "profile=smoke", "model=mcr2", "--train", asked)
     assert refused.status == 2 and "as_reader, cas_avg" in refused.err
