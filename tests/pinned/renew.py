@@ -13,6 +13,7 @@ from io import StringIO
 
 from joblib import Parallel, delayed
 
+from reproduce.common import backend
 from reproduce.common.digests import source_digests
 from reproduce.runs.identity import our_code
 from tests.pinned.cases import CASES, FIGURES, differing, measure, pinned
@@ -22,6 +23,7 @@ def measured(name):
     """The case's reader, and its figures."""
     with tempfile.TemporaryDirectory() as scratch, chdir(scratch), redirect_stderr(StringIO()):
         os.environ.update(REPRODUCE_DATA=scratch, REPRODUCE_OFFLINE="1")
+        backend.choose_onednn(False)  # as in the tests: its padding changes what dropout draws
         run, figures = measure(CASES[name])
         return our_code.reader_of(run.info.config), figures
 

@@ -121,7 +121,8 @@ def from_the_hub(name, *files):
     return network.base_model, transformers.AutoTokenizer.from_pretrained("model")
 
 
-ENGLISH = 'Then Bob met Tobinson, who said, "Come here."', "Later ___ left.", "Bob", "Tobinson"
+# Marks that touch, as in `."`, are one of RoBERTa's pieces, and two of our words.
+ENGLISH = 'Then Bob met Tobinson, who said "come" to him.', "Later ___ left.", "Bob", "Tobinson"
 CHINESE = "小猫 看见 小鱼 。", "XXXXX 跑 了 。", "小猫", "小鱼"
 
 
