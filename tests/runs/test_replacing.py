@@ -38,7 +38,8 @@ def test_a_forced_repeat_replaces_only_on_success_and_scores_all_again(finished,
     with pytest.MonkeyPatch.context() as patch:
         patch.setattr(NeuralTrainer, "fit", fail)
         assert cli(*TRAIN, "force=true").status == 1
-    assert contents(record, *folder.iterdir()) == before
+    after = contents(record, *folder.iterdir())
+    assert b"no room" in after.pop(folder / "failure.txt") and after == before
     assert cli(*TRAIN, "force=true").status == 0
     new, old = read_json(record), json.loads(before[record])
     assert new["sets"].keys() == old["sets"].keys() and len(old["sets"]) == 5
