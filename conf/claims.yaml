@@ -37,7 +37,7 @@ claims:
     added: true
     table: table5
     unless_supported: >-
-      On CFT human that takes pretrained vectors, which the CAS paper does not use. Without them,
+      CFT's figures need pretrained vectors, which the CAS paper does not use. Without them,
       the readers do no better than counting.
     comparisons:
       - {better: as_no_vectors, worse: filtered_frequency, column: cft_human, name: AS}

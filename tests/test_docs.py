@@ -149,6 +149,8 @@ def test_the_readmes_figures_are_the_committed_ones():
             expected += [round(cell["accuracy"], 1), cell["paper"]] if cell else [None, None]
         name, *figures = (text.strip() for text in line.strip("|").split("|"))
         assert (name, [float(one) if one else None for one in figures]) == (label, expected)
+    tuned = cells(ROOT / "results/rebuilt/mcr2-table3.json")["roberta", "cbt_ne_valid"]
+    assert f"scores {tuned['accuracy']} on NE validation" in readme
     on_test = mcr2["mcr2", "cbt_ne_test"]
     assert f"falls {on_test['paper'] - on_test['accuracy']:.1f} points short" in readme
     assert (
