@@ -38,6 +38,14 @@ def environment(**more):
     return os.environ | {"PYTHONPATH": str(ROOT)} | more
 
 
+def passes_on(backend, script, **more):
+    """A script's own assertions, in a process whose Keras has that backend."""
+    need_package(backend)
+    variables = environment(KERAS_BACKEND=backend, **more)
+    done = subprocess.run([sys.executable, "-c", script], env=variables, capture_output=True)
+    assert done.returncode == 0, done.stderr.decode()
+
+
 def starting_with(code, **more):
     """An environment in which every Python process runs `code` first."""
     hooks = write("hooks/sitecustomize.py", code).parent.absolute()

@@ -1,11 +1,8 @@
 """The public layers in a user's own Keras model, on JAX."""
 
-import subprocess
-import sys
-
 import pytest
 
-from tests.helpers import environment, need_package
+from tests.helpers import passes_on
 
 TRAINING = """
 import keras
@@ -52,7 +49,4 @@ for found in model.predict(given, batch_size=64, verbose=0):
 
 @pytest.mark.slow
 def test_they_train():
-    need_package("jax")
-    on_jax = environment(KERAS_BACKEND="jax")
-    done = subprocess.run([sys.executable, "-c", TRAINING], env=on_jax, capture_output=True)
-    assert done.returncode == 0, done.stderr.decode()
+    passes_on("jax", TRAINING)

@@ -6,7 +6,15 @@ import numpy as np
 import pytest
 
 from reproduce import load_run
-from tests.helpers import environment, made_up, need_package, read_json, run, starting_with
+from tests.helpers import (
+    environment,
+    made_up,
+    need_package,
+    passes_on,
+    read_json,
+    run,
+    starting_with,
+)
 from tests.models.every_reader import eager, prepared
 from tests.models.tools import close, randomise
 
@@ -42,10 +50,7 @@ assert len(seen) >= 6 and all(state.is_contiguous() for state in seen), seen
 
 
 def test_initial_states_are_contiguous_as_cudnn_requires():
-    need_package("torch")
-    on_cpu = environment(KERAS_BACKEND="torch", CUDA_VISIBLE_DEVICES="")
-    done = subprocess.run([sys.executable, "-c", CONTIGUOUS], env=on_cpu, capture_output=True)
-    assert done.returncode == 0, done.stderr.decode()
+    passes_on("torch", CONTIGUOUS, CUDA_VISIBLE_DEVICES="")
 
 
 @pytest.mark.slow
@@ -109,7 +114,4 @@ assert resumed.info.weights == whole.info.weights
 
 @pytest.mark.slow
 def test_a_resumed_run_draws_the_dropout_of_an_unbroken_one():
-    need_package("torch")
-    torch = environment(KERAS_BACKEND="torch")
-    done = subprocess.run([sys.executable, "-c", RESUMED], env=torch, capture_output=True)
-    assert done.returncode == 0, done.stderr.decode()
+    passes_on("torch", RESUMED)
