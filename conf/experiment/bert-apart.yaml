@@ -6,4 +6,4 @@ defaults:
   - override /dataset: cbt_ne
   - override /model: mcr2_tuned
   - override /profile: rebuilt
-training: {questions: 6000, holdout: 100}
+training: {questions: 2400, holdout: 100}
