@@ -24,6 +24,7 @@ test: $(VENV)/.test
 
 test-all: test
 	$(PYTEST) -m "slow and not long"
+	KERAS_BACKEND=torch $(PYTEST) -m torch tests/models tests/pytorch
 
 # mkdocstrings passes over a folder without __init__.py, and datasets/ and models/ must have none.
 docs: $(VENV)/.test

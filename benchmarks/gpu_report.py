@@ -1,6 +1,7 @@
 """`make test-gpu`: all that only a GPU can show, as one page that can be committed.
 
 It runs the tests that need a GPU, times the readers, and trains CI's gate and checks its scores.
+On PyTorch it does so with each combination of REPRODUCE_SPEEDUPS, and tries resuming a run.
 With `--rehearse` it takes the same steps on the CPU, and its page goes under `runs/`.
 """
 
@@ -11,9 +12,10 @@ import sys
 import tempfile
 import time
 from dataclasses import dataclass
+from itertools import combinations
 from pathlib import Path
 
-from reproduce.common import gpu
+from reproduce.common import backend, gpu
 from reproduce.common.errors import InputError
 from reproduce.common.progress import say
 from reproduce.common.writing import write_text
@@ -41,11 +43,14 @@ def main() -> int:
         return 1
 
     device = subprocess.check_output([sys.executable, "-c", _DEVICE], text=True).strip()
-    with tempfile.TemporaryDirectory() as scratch:
-        steps = _steps(scratch, options.overrides, options.rehearse)
-    backend = os.environ.get("KERAS_BACKEND", "tensorflow")
-    path = _ROOT / ("runs" if options.rehearse else "results") / f"gpu-{backend}.md"
-    write_text(path, _page(backend, device, steps))
+    library = os.environ.get("KERAS_BACKEND", "tensorflow")
+    steps = []
+    for speedups in _combinations() if library == "torch" and not options.rehearse else [""]:
+        with tempfile.TemporaryDirectory() as scratch:
+            commands = _commands(scratch, options.overrides, options.rehearse, speedups)
+            steps += [_step(title, one, scratch, speedups) for title, one in commands.items()]
+    path = _ROOT / ("runs" if options.rehearse else "results") / f"gpu-{library}.md"
+    write_text(path, _page(library, device, steps))
     print(path)
     return 0 if all(step.passed for step in steps) else 1
 
@@ -59,26 +64,37 @@ def _why_no_gpu() -> str | None:
         return str(error)
 
 
-def _steps(scratch: str, overrides: list[str], rehearse: bool) -> list[Step]:
+def _combinations() -> list[str]:
+    sizes = range(len(backend.SPEEDUPS) + 1)
+    return [",".join(some) for size in sizes for some in combinations(backend.SPEEDUPS, size)]
+
+
+def _commands(
+    scratch: str, overrides: list[str], rehearse: bool, speedups: str
+) -> dict[str, list[str]]:
     gate = ["profile=demo", "--config-dir", "tests/gate", f"results_dir={scratch}/results"]
     expected = ["--table", "gate", "--against", "results/expected"]
     ours = ["-m", "reproduce"]
     tests = ["-m", "pytest", "-q", "-n", "auto", "--maxprocesses", "8", "-m", "gpu"]
-    tests += ["tests/models"]
+    if os.environ.get("KERAS_BACKEND") == "torch":
+        tests.append("tests/pytorch")
+    if not speedups:
+        tests.append("tests/models")
     timed = ["rows=[cas_avg,ga,mcr2]", "--rounds", "3" if rehearse else "15"]
-    commands = {
+    return {
         "Tests": tests if rehearse else [*tests, "--require-gpu"],
         "Benchmark": [*ours, "benchmark", *timed, *overrides],
         "Training": [*ours, "gate", *gate, f"runs_dir={scratch}/runs"],
         "Its scores, against the CPU's": [*ours, "check", *gate, *expected],
     }
-    return [_step(title, arguments, scratch) for title, arguments in commands.items()]
 
 
-def _step(title: str, arguments: list[str], scratch: str) -> Step:
+def _step(title: str, arguments: list[str], scratch: str, speedups: str) -> Step:
+    if speedups:
+        title += f", with {speedups}"
     say(f"== {title}")
     started = time.monotonic()
-    variables = dict(os.environ)
+    variables = os.environ | {backend.SPEEDUPS_VARIABLE: speedups}
     if "pytest" in arguments:  # the equations are held to float32's precision
         variables["NVIDIA_TF32_OVERRIDE"] = "0"
     command = [sys.executable, *arguments]
@@ -92,10 +108,10 @@ def _step(title: str, arguments: list[str], scratch: str) -> Step:
     return Step(title, done.returncode == 0, time.monotonic() - started, output.strip())
 
 
-def _page(backend: str, device: str, steps: list[Step]) -> str:
+def _page(library: str, device: str, steps: list[Step]) -> str:
     versions = ", ".join(f"{name} {version}" for name, version in provenance.versions().items())
     parts = [
-        f"# {backend} on {device}",
+        f"# {library} on {device}",
         f"`make test-gpu` wrote this on {provenance.today()}, at commit {provenance.commit()}, "
         f"with {versions}.",
     ]

@@ -13,7 +13,7 @@ from pathlib import Path
 
 import numpy as np
 
-from benchmarks import commands, language_models
+from benchmarks import batches, commands, language_models
 from benchmarks.timing import timed
 from reproduce.common import writing
 from reproduce.common.errors import missing_extra
@@ -27,7 +27,7 @@ _RNG = np.random.default_rng(0)
 def measure(name: str) -> list[Json]:
     named = {"pd": _pd, "cnn": _cnn, "longest": _longest, "build": _build, "segmenter": _segmenter}
     named |= {"predict": commands.one_answer, "commands": commands.small_and_large}
-    named |= {"language-models": language_models.against_peers}
+    named |= {"language-models": language_models.against_peers, "batches": batches.of_rebuilt_ne}
     with tempfile.TemporaryDirectory() as scratch:
         return list(named[name](Path(scratch)))
 

@@ -13,8 +13,8 @@ from reproduce.datasets.features.characters import CHARACTERS
 from reproduce.datasets.features.rows import BLANK_ROW
 from reproduce.models.inputs import Inputs, Tensor
 from reproduce.models.markers import Markers
-from reproduce.models.recurrent import BiGRU, FinalStates, plain_gru, state_at_end
-from reproduce.models.tools import Shape, dropped, register
+from reproduce.models.recurrent import BiGRU, FinalStates, plain_gru, read_forward, state_at_end
+from reproduce.models.tools import Shape, dropped, register, rows_at
 
 __all__ = ["Text"]
 
@@ -49,8 +49,8 @@ class WordEmbedding(keras.layers.Layer):
         return keras.KerasTensor((None, self.width))
 
     def call(self, rows: Tensor, new_vectors: Tensor) -> Tensor:
-        is_blank = ops.equal(rows, BLANK_ROW)[:, None]
-        known = ops.where(is_blank, self.blank, ops.take(self.table, rows, axis=0))
+        is_blank = (rows == BLANK_ROW)[:, None]
+        known = ops.where(is_blank, self.blank, rows_at(self.table, rows))
         return ops.concatenate([known, new_vectors], axis=0)
 
 
@@ -74,7 +74,7 @@ class CharacterGRU(keras.layers.Layer):
         return keras.KerasTensor((None, self.gru.units))
 
     def call(self, characters: Tensor) -> Tensor:
-        return state_at_end(self.gru(self.embedding(characters)), characters > 0)
+        return state_at_end(read_forward(self.gru, self.embedding(characters)), characters > 0)
 
 
 @register

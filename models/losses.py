@@ -31,7 +31,7 @@ def answer_loss(answer: Tensor, scores: Tensor) -> Tensor:
         >>> np.array(answer_loss(np.array([1]), scores)).tolist()
         [1.0]
     """
-    return -state_at(scores[:, :, None], ops.cast(ops.reshape(answer, (-1,)), "int32"))[:, 0]
+    return -state_at(scores[:, :, None], ops.reshape(answer, (-1,)))[:, 0]
 
 
 def likelihood(outputs: Tensors, batch: Tensors) -> Tensor:

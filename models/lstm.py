@@ -6,10 +6,11 @@ import keras
 import numpy as np
 from keras import ops
 
-from reproduce.models import recurrent
+from reproduce.models import paths
 from reproduce.models.inputs import Tensor
+from reproduce.models.recurrent import state_at_end
 from reproduce.models.sequences import mirrored
-from reproduce.models.tools import Shape, register
+from reproduce.models.tools import Shape, register, rows_at
 
 __all__ = ["BiLSTM"]
 
@@ -41,15 +42,24 @@ class ForwardLSTM(keras.layers.Layer):
 
     def read(self, vectors: Tensor, state: list[Tensor] | None = None) -> Tensor:
         """From `state`, which is h and c, or else from zero."""
-        if recurrent.tuned_path_applies():
+        if paths.tuned_path_applies():
             return self._fused(vectors, state)[0]
+        if paths.on_torch():
+            from reproduce.models.pytorch import recurrent
+
+            return recurrent.lstm([self.lstm.cell], vectors, token_mask=None, state=state)[0]
         return self.lstm(vectors, initial_state=state)[0]
 
     def last_state(self, vectors: Tensor, token_mask: Tensor) -> list[Tensor]:
         """h and c after each row's last real token."""
-        if not recurrent.tuned_path_applies():
-            return list(self.lstm(vectors, mask=token_mask)[1:])
-        return [recurrent.state_at_end(states, token_mask) for states in self._fused(vectors, None)]
+        if paths.tuned_path_applies():
+            return [state_at_end(states, token_mask) for states in self._fused(vectors, None)]
+        if paths.on_torch():
+            from reproduce.models.pytorch import recurrent
+
+            states, (c,) = recurrent.lstm([self.lstm.cell], vectors, token_mask)
+            return [state_at_end(states, token_mask), c]
+        return list(self.lstm(vectors, mask=token_mask)[1:])
 
     def _fused(self, vectors: Tensor, state: list[Tensor] | None) -> list[Tensor]:
         """Every step's h and c. `BlockLSTMV2` has Keras's order of gates, but a wrong gradient."""
@@ -106,6 +116,11 @@ class BiLSTM(keras.layers.Layer):
 
     def call(self, vectors: Tensor, token_mask: Tensor, index: Tensor = None) -> Tensor:
         if index is not None:
-            vectors = ops.take(vectors, index, axis=0)
+            vectors = rows_at(vectors, index)
+        if paths.on_torch():
+            from reproduce.models.pytorch import recurrent
+
+            cells = [self.ahead.lstm.cell, self.back.lstm.cell]
+            return recurrent.lstm(cells, vectors, token_mask)[0]
         backward = mirrored(self.back(mirrored(vectors, token_mask)), token_mask)
         return ops.concatenate([self.ahead(vectors), backward], axis=-1)

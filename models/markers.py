@@ -7,7 +7,7 @@ from keras import ops
 
 from reproduce.datasets.features.markers import MARKERS
 from reproduce.models.inputs import Tensor
-from reproduce.models.tools import Shape, log_attention, products, register
+from reproduce.models.tools import Shape, log_attention, masked, products, register
 
 
 @register
@@ -29,7 +29,7 @@ class Markers(keras.layers.Layer):
     def call(
         self, table: Tensor, places: list[Tensor], mentions: list[Tensor], numbers: Tensor
     ) -> list[Tensor]:
-        marked = (ops.max(ops.where(one, numbers[:, :, None], -1), axis=1) for one in mentions)
+        marked = (ops.max(masked(numbers[:, :, None], one, -1), axis=1) for one in mentions)
         pairs = zip(marked, places, strict=True)
         moved = [ops.where(number >= 0, number, place + MARKERS) for number, place in pairs]
         return [ops.concatenate([self.vectors, table], axis=0), *moved]

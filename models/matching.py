@@ -9,10 +9,19 @@ from typing import Any
 import keras
 from keras import ops
 
-from reproduce.models import recurrent
+from reproduce.models import paths
 from reproduce.models.inputs import Tensor
 from reproduce.models.recurrent import BiGRU
-from reproduce.models.tools import NEVER, Shape, attend, dot, masked, masked_softmax, register
+from reproduce.models.tools import (
+    NEVER,
+    Shape,
+    attend,
+    dot,
+    masked,
+    masked_softmax,
+    operand,
+    register,
+)
 
 __all__ = ["BidirectionalMatching", "GatedAttention", "MatchingGRU", "SelfMatching"]
 
@@ -98,7 +107,7 @@ class MatchingGRU(BiGRU):
         training: bool = False,
     ) -> Tensor:
         matched = (document, query, *_match(document, query, document_mask, query_mask))
-        if not recurrent.tuned_path_applies():
+        if not paths.tuned_path_applies():
             extra = [] if features is None else [features]
             return super().call(_joined(*matched, *extra), document_mask)
         from reproduce.models.fast_gru import bigru, matching
@@ -141,11 +150,12 @@ class SelfMatching(keras.layers.Layer):
             self.gate_kernel = self.add_weight(shape=(width, width), name="gate_kernel")
 
     def call(self, document: Tensor, token_mask: Tensor) -> Tensor:
-        scores = dot(document, document)
+        v = operand(document)
+        scores = dot(v, v)
         if self.mask_diagonal:
-            steps = ops.arange(ops.shape(document)[1])
-            scores = scores + ops.where(ops.equal(steps[:, None], steps[None, :]), NEVER / 2, 0.0)
-        joined = ops.concatenate([document, attend(scores, document, token_mask)], axis=-1)
+            scores = scores + operand(ops.eye(ops.shape(v)[1]) * (NEVER / 2))
+        attended = ops.cast(attend(scores, v, token_mask), document.dtype)
+        joined = ops.concatenate([document, attended], axis=-1)
         return joined * ops.sigmoid(ops.matmul(joined, self.gate_kernel)) if self.gate else joined
 
 

@@ -4,6 +4,8 @@ Keras's optimisers square an embedding's gradient slices before they sum repeate
 makes the steps of frequent words far too large. So any of them gets the sums.
 """
 
+import math
+from collections import defaultdict
 from collections.abc import Sequence
 from typing import Any, NamedTuple
 
@@ -11,7 +13,9 @@ import keras
 from keras import ops
 
 from reproduce.common.value_types import Positive, Share
+from reproduce.models import paths
 from reproduce.models.inputs import Tensor
+from reproduce.models.tools import masked
 
 
 class Gradient(NamedTuple):
@@ -37,25 +41,46 @@ class Optimizer:
         self._weights, self._rule = list(weights), rule
         self._clip_norm, self._lazy = clip_norm, lazy
         rule.build(self._weights)
+        self.can_be_replayed = isinstance(rule, Adam)  # Keras's copy numbers to the device
         self.variables: list[keras.Variable] = list(rule.variables)
 
     def apply(self, gradients: Sequence[Tensor], rate: Tensor) -> None:
         """Take one step. A gradient is a tensor, TensorFlow's `IndexedSlices`, or None."""
         summed = [_summed(at, one) for at, one in enumerate(gradients) if one is not None]
-        norm = ops.sqrt(sum(ops.sum(ops.square(one.values)) for one in summed))
-        scale = self._clip_norm / ops.maximum(norm, self._clip_norm)
-        # A gradient that explodes past float32 cannot be clipped, and counts as zero.
-        is_finite = ops.isfinite(norm)
-        zero = ops.zeros(())  # a Python number would be copied to a GPU for each weight
-        clipped = [
-            one._replace(values=ops.where(is_finite, one.values * scale, zero)) for one in summed
-        ]
+        norm = _global_norm([one.values for one in summed])
+        scale = masked(self._clip_norm / norm, norm > self._clip_norm, 1.0)
+        # A gradient that explodes past float32 cannot be clipped, and must not reach the weights.
+        is_finite = norm < math.inf
+        products = _scaled([one.values for one in summed], scale)
+        clipped = [one._replace(values=new) for one, new in zip(summed, products, strict=True)]
         if isinstance(self._rule, Adam):
-            self._rule.update(clipped, rate, self._lazy, self._rate_shares)
+            self._rule.update(clipped, is_finite, rate, self._lazy, self._rate_shares)
             return
         weights = [self._weights[one.place] for one in clipped]
         self._rule.learning_rate.assign(rate)
-        self._rule.apply([*map(_dense, clipped, weights)], weights)
+        usable = [_zero_unless(is_finite, one) for one in clipped]
+        self._rule.apply([*map(_dense, usable, weights)], weights)
+
+
+def _global_norm(gradients: Sequence[Tensor]) -> Tensor:
+    if paths.on_torch():
+        import torch
+
+        return torch.nn.utils.get_total_norm(gradients)
+    return ops.sqrt(sum(ops.sum(ops.square(one)) for one in gradients))
+
+
+def _scaled(gradients: Sequence[Tensor], scale: Tensor) -> Sequence[Tensor]:
+    if paths.on_torch():
+        import torch
+
+        # Its fused kernels need a gradient to be laid out as its weight is.
+        return list(torch._foreach_mul([one.contiguous() for one in gradients], scale))
+    return [one * scale for one in gradients]
+
+
+def _zero_unless(is_finite: Tensor, gradient: Gradient) -> Gradient:
+    return gradient._replace(values=masked(gradient.values, is_finite, 0.0))
 
 
 def _summed(place: int, gradient: Tensor) -> Gradient:
@@ -75,8 +100,8 @@ def _dense(gradient: Gradient, weight: keras.Variable) -> Tensor:
 
 
 class Adam:
-    """Keras's equations. On TensorFlow it takes the fused kernel, and it can be lazy: the word
-    table's rows then move only at the steps whose batch has their word.
+    """Keras's equations, by the backend's fused kernel. It can be lazy: the word table's rows then
+    move only at the steps whose batch has their word.
     """
 
     def __init__(self, beta_1: Share = 0.9, beta_2: Share = 0.999, epsilon: Positive = 1e-8):
@@ -93,22 +118,25 @@ class Adam:
     def update(
         self,
         gradients: Sequence[Gradient],
+        is_finite: Tensor,
         rate: Tensor,
         lazy: bool,
         shares: Sequence[float] | None,
     ) -> None:
-        self._count.assign_add(1)
+        self._count.assign_add(ops.ones_like(self._count))
         count = ops.cast(self._count, "float32")
         corrected = rate * ops.sqrt(1 - self._beta_2**count) / (1 - self._beta_1**count)
+        by_share: dict[float, list[Gradient]] = defaultdict(list)
         for gradient in gradients:
-            rate = corrected * shares[gradient.place] if shares else corrected
-            only_touched = lazy and self._moments[gradient.place][2].name == "table"
-            if only_touched and gradient.rows is not None:
-                self._update_rows(gradient, rate)
-            elif only_touched or keras.backend.backend() != "tensorflow":
-                self._update_whole(gradient, rate, only_touched)
+            share = shares[gradient.place] if shares else 1.0
+            if lazy and self._moments[gradient.place][2].name == "table":
+                update = self._update_touched if gradient.rows is None else self._update_rows
+                update(_zero_unless(is_finite, gradient), corrected * share)
             else:
-                self._update_fused(gradient, rate)
+                by_share[share].append(gradient)
+        fused = self._fused_on_torch if paths.on_torch() else self._fused_on_tensorflow
+        for share, some in by_share.items():
+            fused(some, is_finite, corrected if share == 1 else corrected * share)
 
     def _changes(self, m: Tensor, v: Tensor, gradient: Tensor, rate: Tensor) -> list[Tensor]:
         """To the two moments and to the weight."""
@@ -116,12 +144,11 @@ class Adam:
         d_v = (ops.square(gradient) - v) * (1 - self._beta_2)
         return [d_m, d_v, -rate * (m + d_m) / (ops.sqrt(v + d_v) + self._epsilon)]
 
-    def _update_whole(self, gradient: Gradient, rate: Tensor, only_touched: bool) -> None:
+    def _update_touched(self, gradient: Gradient, rate: Tensor) -> None:
         m, v, _ = variables = self._moments[gradient.place]
+        touched = ops.any(ops.cast(gradient.values, "bool"), axis=-1, keepdims=True)
         changes = self._changes(m.value, v.value, gradient.values, rate)
-        if only_touched:
-            touched = ops.any(ops.not_equal(gradient.values, 0), axis=-1, keepdims=True)
-            changes = [ops.where(touched, change, 0.0) for change in changes]
+        changes = [masked(change, touched, 0.0) for change in changes]
         for variable, change in zip(variables, changes, strict=True):
             variable.assign_add(change)
 
@@ -135,19 +162,50 @@ class Adam:
         for variable, change in zip(variables, changes, strict=True):
             variable.value.scatter_nd_add(rows[:, None], change)
 
-    def _update_fused(self, gradient: Gradient, rate: Tensor) -> None:
+    def _fused_on_tensorflow(
+        self, gradients: Sequence[Gradient], is_finite: Tensor, rate: Tensor
+    ) -> None:
         import tensorflow as tf
 
-        m, v, weight = self._moments[gradient.place]
-        tf.raw_ops.ResourceApplyAdam(
-            var=weight.value.handle,
-            m=m.value.handle,
-            v=v.value.handle,
-            beta1_power=0.0,  # `rate` holds the bias correction already
-            beta2_power=0.0,
+        for gradient in gradients:
+            m, v, weight = self._moments[gradient.place]
+            tf.raw_ops.ResourceApplyAdam(
+                var=weight.value.handle,
+                m=m.value.handle,
+                v=v.value.handle,
+                beta1_power=0.0,  # `rate` holds the bias correction already
+                beta2_power=0.0,
+                lr=rate,
+                beta1=self._beta_1,
+                beta2=self._beta_2,
+                epsilon=self._epsilon,
+                grad=_dense(_zero_unless(is_finite, gradient), weight),
+            )
+
+    def _fused_on_torch(
+        self, gradients: Sequence[Gradient], is_finite: Tensor, rate: Tensor
+    ) -> None:
+        import torch
+
+        from reproduce.models.pytorch.constants import constant
+
+        variables = [self._moments[gradient.place] for gradient in gradients]
+        m, v, weights = ([one.value for one in kind] for kind in zip(*variables, strict=True))
+        # `rate` holds the bias correction already, and at so late a step PyTorch adds none.
+        steps = [constant(1e9, like=rate)] * len(weights)
+        torch._fused_adam_(
+            weights,
+            [gradient.values for gradient in gradients],
+            m,
+            v,
+            [],
+            steps,
             lr=rate,
             beta1=self._beta_1,
             beta2=self._beta_2,
-            epsilon=self._epsilon,
-            grad=_dense(gradient, weight),
+            eps=self._epsilon,
+            weight_decay=0.0,
+            amsgrad=False,
+            maximize=False,
+            found_inf=masked(constant(0.0, like=rate), is_finite, 1.0),
         )

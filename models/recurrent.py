@@ -5,9 +5,10 @@ from typing import Any
 import keras
 from keras import ops
 
+from reproduce.models import paths
 from reproduce.models.inputs import Tensor
-from reproduce.models.sequences import lengths, mirrored
-from reproduce.models.tools import Shape, register
+from reproduce.models.sequences import is_at, lengths, mirrored
+from reproduce.models.tools import Shape, register, rows_at
 
 __all__ = ["BiGRU"]
 
@@ -35,13 +36,13 @@ def plain_gru(units: int, name: str) -> keras.layers.GRU:
     )
 
 
-def tuned_path_applies() -> bool:
-    """Whether this is TensorFlow without a GPU."""
-    if keras.backend.backend() != "tensorflow":
-        return False
-    import tensorflow as tf
+def read_forward(gru: keras.layers.GRU, vectors: Tensor) -> Tensor:
+    """The states of a `plain_gru`. Padding comes last, so it needs no mask."""
+    if paths.on_torch():
+        from reproduce.models.pytorch import recurrent
 
-    return not tf.config.get_visible_devices("GPU")
+        return recurrent.gru([gru.cell], vectors, token_mask=None)
+    return gru(vectors)
 
 
 @register
@@ -91,46 +92,37 @@ class BiGRU(keras.layers.Layer):
         state: Tensor = None,
         training: bool = False,
     ) -> Tensor:
-        firsts = self._first_states(token_mask, state)
-        if tuned_path_applies():
+        if paths.tuned_path_applies():
             from reproduce.models.fast_gru.bigru import bigru
 
+            firsts = self._first_states(token_mask, state)
             directions = bigru(self._cells, vectors, index, token_mask, firsts, training)
-        else:
-            directions = self._portable(vectors, token_mask, index, firsts)
-        return ops.concatenate(directions, axis=-1)
+            return ops.concatenate(directions, axis=-1)
+        if index is not None:
+            vectors = rows_at(vectors, index)
+        if paths.on_torch():
+            from reproduce.models.pytorch import recurrent
+
+            return recurrent.gru(self._cells, vectors, token_mask, state)
+        # Reversing each row within its length makes a mask needless, so cuDNN can run both.
+        first_ahead, first_back = self._first_states(token_mask, state)
+        ahead = self.forward_gru(vectors, initial_state=[first_ahead])
+        back = self.backward_gru(mirrored(vectors, token_mask), initial_state=[first_back])
+        return ops.concatenate([ahead, mirrored(back, token_mask)], axis=-1)
 
     @property
     def _cells(self) -> list[keras.layers.GRUCell]:
         return [self.forward_gru.cell, self.backward_gru.cell]
 
     def _first_states(self, token_mask: Tensor, state: Tensor) -> list[Tensor]:
-        """Each direction's, contiguous. PyTorch's cuDNN refuses a view, and Keras then falls back
-        in silence to a loop in Python.
-        """
         if state is None:
             return [ops.zeros((ops.shape(token_mask)[0], self.units)) for _ in range(2)]
-        halves = ops.split(state, 2, axis=1)
-        return [h.contiguous() for h in halves] if keras.backend.backend() == "torch" else halves
-
-    def _portable(
-        self, vectors: Tensor, token_mask: Tensor, index: Tensor, states: Tensor
-    ) -> list[Tensor]:
-        """Reversing each row within its length makes a mask needless, so cuDNN can run both."""
-        if index is not None:
-            vectors = ops.take(vectors, index, axis=0)
-        return [
-            self.forward_gru(vectors, initial_state=[states[0]]),
-            mirrored(
-                self.backward_gru(mirrored(vectors, token_mask), initial_state=[states[1]]),
-                token_mask,
-            ),
-        ]
+        return list(ops.split(state, 2, axis=1))
 
 
 def has_compiled_loops(model: keras.Model) -> bool:
     """Whether the model reads with Bi-GRUs whose time loops are fast without a traced graph."""
-    if not tuned_path_applies():
+    if not paths.tuned_path_applies():
         return False
     from reproduce.models.fast_gru.bigru import COMPILED_FROM
 
@@ -161,6 +153,5 @@ def state_at_end(states: Tensor, token_mask: Tensor) -> Tensor:
 
 
 def state_at(states: Tensor, position: Tensor) -> Tensor:
-    steps = ops.arange(ops.shape(states)[1], dtype="int32")
-    chosen = ops.cast(ops.equal(steps[None, :], position[:, None]), states.dtype)
+    chosen = ops.cast(is_at(position, ops.shape(states)[1]), states.dtype)
     return ops.einsum("bt,btw->bw", chosen, states)

@@ -103,8 +103,9 @@ class Infer(keras.layers.Layer):
         self.kernel = self.add_weight(shape=(comparisons_shape[-1], 1), name="kernel")
 
     def call(self, comparisons: Tensor, option_mask: Tensor) -> tuple[Tensor, Tensor]:
-        support = ops.einsum("biju,uo->bijo", comparisons, self.scale * self.kernel)[..., 0]
-        support = ops.where(option_mask[:, None, :], support, 0.0)
+        f = self.scale * ops.convert_to_tensor(self.kernel)
+        support = ops.einsum("biju,uo->bijo", comparisons, f)[..., 0]
+        support = masked(support, option_mask[:, None, :], 0.0)
         return ops.log_softmax(masked(ops.sum(support, axis=-1), option_mask), axis=-1), support
 
 

@@ -3,25 +3,38 @@
 import keras
 from keras import ops
 
+from reproduce.models import paths
 from reproduce.models.inputs import Tensor
-from reproduce.models.tools import register
+from reproduce.models.tools import masked, register, rows_at
+
+# Beside a GPU, TensorFlow computes with int32 on the host. JAX has no int64 by default.
+_POSITION = "int64" if paths.on_tensorflow() else "int32"
+
+
+def as_positions(numbers: Tensor) -> Tensor:
+    return ops.cast(numbers, _POSITION)
 
 
 def lengths(token_mask: Tensor) -> Tensor:
     """[batch, 1]."""
-    return ops.sum(ops.cast(token_mask, "int32"), axis=1, keepdims=True)
+    return ops.sum(as_positions(token_mask), axis=1, keepdims=True)
 
 
 def positions(count: Tensor) -> Tensor:
     """[1, count]."""
-    return ops.arange(count, dtype="int32")[None, :]
+    return ops.arange(count, dtype=_POSITION)[None, :]
+
+
+def is_at(position: Tensor, count: Tensor) -> Tensor:
+    """[batch, count], true at each row's `position` [batch]."""
+    return ops.equal(positions(count), as_positions(position)[:, None])
 
 
 def at_positions(rows: Tensor, wanted: Tensor) -> Tensor:
     """Each row's vectors at its `wanted` [batch, any] positions."""
     batch, time = ops.shape(rows)[:2]
-    flat = wanted + ops.arange(batch, dtype="int32")[:, None] * time
-    return ops.take(ops.reshape(rows, (-1, rows.shape[-1])), flat, axis=0)
+    starts = ops.arange(0, batch * time, time, dtype=_POSITION)[:, None]
+    return rows_at(ops.reshape(rows, (-1, rows.shape[-1])), as_positions(wanted) + starts)
 
 
 def mirrored(rows: Tensor, token_mask: Tensor) -> Tensor:
@@ -41,10 +54,10 @@ def joined(first: Tensor, first_mask: Tensor, second: Tensor, second_mask: Tenso
     """One text after the other with no padding between them, and the mask of the whole."""
     own, whole = lengths(first_mask), lengths(first_mask) + lengths(second_mask)
     steps = positions(ops.max(whole))
-    wanted = ops.where(steps < own, steps, steps - own + ops.shape(first)[1])
+    wanted = ops.where(steps < own, steps, steps - own + as_positions(ops.shape(first)[1]))
     token_mask = steps < whole
     return [
-        at_positions(ops.concatenate([first, second], 1), ops.where(token_mask, wanted, 0)),
+        at_positions(ops.concatenate([first, second], 1), masked(wanted, token_mask, 0)),
         token_mask,
     ]
 
@@ -70,8 +83,6 @@ class Part(keras.layers.Layer):
 
     def call(self, states: Tensor, first_mask: Tensor, second_mask: Tensor) -> list[Tensor]:
         return [
-            at_positions(
-                states, ops.where(token_mask, start + positions(ops.shape(token_mask)[1]), 0)
-            )
+            at_positions(states, masked(start + positions(ops.shape(token_mask)[1]), token_mask, 0))
             for token_mask, start in ((first_mask, 0), (second_mask, lengths(first_mask)))
         ]

@@ -1,6 +1,7 @@
 """One training step and one scoring step, on TensorFlow or PyTorch.
 
-On TensorFlow each is traced once, with every length left open.
+On TensorFlow each is traced once, with every length left open. On PyTorch each is run eagerly, or
+replayed as a CUDA graph.
 """
 
 import itertools
@@ -14,9 +15,9 @@ from keras import ops
 
 from reproduce.common import backend
 from reproduce.datasets import features
-from reproduce.datasets.features import Batch
-from reproduce.datasets.features.padding import in_few_shapes
-from reproduce.models import recurrent
+from reproduce.datasets.features import Array, Batch
+from reproduce.datasets.features.padding import can_be_padded, in_few_shapes, in_fewest_shapes
+from reproduce.models import paths, recurrent
 from reproduce.models.bert import backbones_in
 from reproduce.models.inputs import Tensor
 from reproduce.models.losses import Loss, total
@@ -26,6 +27,8 @@ _LEAST_HALF = 24  # questions; a GRU step costs little less with fewer
 
 
 class Optimises(Protocol):
+    can_be_replayed: bool
+
     def apply(self, gradients: Sequence[Tensor], rate: Tensor) -> None: ...
 
 
@@ -35,22 +38,22 @@ def training_step(
     loss: Loss | None = None,
     precision: str | None = None,
     compiled: bool | None = None,
-) -> Callable[[Sequence[Batch], float], float]:
+) -> Callable[[Sequence[Batch], float], Tensor]:
     """A function that updates the model and returns the loss. It takes a batch, in one part or
     several, and a learning rate. The parts' gradients add up to the whole batch's.
+
+    The loss is a tensor, and reading it waits for the device.
     """
     weights = [weight.value for weight in model.trainable_weights]
     sums: list[keras.Variable] = []  # made when a batch first comes in parts
     of_outputs = loss or total()
 
     def cost(inputs: dict[str, Tensor], answer: Tensor) -> Tensor:
-        tensors = {name: ops.convert_to_tensor(value) for name, value in inputs.items()}
-        outputs = model(tensors, training=True)
-        batch = tensors | {"answer": ops.convert_to_tensor(answer)}
-        return sum(model.losses, of_outputs(outputs, batch))
+        outputs = model(inputs, training=True)
+        return sum(model.losses, of_outputs(outputs, inputs | {"answer": answer}))
 
     def gradients_of(inputs: dict[str, Tensor], answer: Tensor) -> tuple[Tensor, list[Tensor]]:
-        if keras.backend.backend() == "torch":
+        if paths.on_torch():
             import torch
 
             with torch.enable_grad():
@@ -87,19 +90,19 @@ def training_step(
             summed.assign(ops.zeros_like(summed))
 
     inputs, answer, number = _specs(model), ((None,), "int32"), ((), "float32")
-    run_whole, run_part = (_prepared(f, inputs, answer, number) for f in (whole, accumulate))
+    replay = _replays(model) and optimiser.can_be_replayed
+    run_whole = _prepared(whole, inputs, answer, number, replay=replay)
+    run_part = _prepared(accumulate, inputs, answer, number)
     run_finish = _prepared(finish, number)
 
-    def step(parts: Sequence[Batch], rate: float) -> float:
+    def step(parts: Sequence[Batch], rate: float) -> Tensor:
         if len(parts) == 1:
-            return float(run_whole(_taken(model, parts[0]), parts[0]["answer"], _number(rate)))
+            return run_whole(_taken(model, parts[0], replay), parts[0]["answer"], _number(rate))
         if not sums:
             sums.extend(keras.Variable(ops.zeros(w.shape), trainable=False) for w in weights)
         size = sum(len(part["answer"]) for part in parts)
         value = sum(
-            float(
-                run_part(_taken(model, part), part["answer"], _number(len(part["answer"]) / size))
-            )
+            run_part(_taken(model, part), part["answer"], _number(len(part["answer"]) / size))
             for part in parts
         )
         run_finish(_number(rate))
@@ -112,7 +115,7 @@ def seed_step(seed: int, step: int) -> None:
     """On PyTorch, dropout draws from the library's own generator, which no checkpoint holds. With
     this, its draws depend on the seed and the step alone.
     """
-    if keras.backend.backend() == "torch":
+    if paths.on_torch():
         import torch
 
         torch.manual_seed(int(np.random.SeedSequence([seed, step]).generate_state(1)[0]))
@@ -128,20 +131,21 @@ def scoring_step(
             found = model(inputs, training=False)
         return {name: found[name] for name in outputs if name in found}
 
-    if keras.backend.backend() == "tensorflow":
+    if paths.on_tensorflow():
         from reproduce.models.fast_gru.bigru import computing
 
         forward = computing(_operands(precision), gradients=False)(forward)
-    traced = _prepared(forward, _specs(model))
+    replay = _replays(model)
+    traced = _prepared(forward, _specs(model), replay=replay)
     first_axes = {name: features.named(name).axes[0] for name in model.input}
-    divisible = recurrent.tuned_path_applies() and {*first_axes.values()} <= {"questions", "words"}
+    divisible = paths.tuned_path_applies() and {*first_axes.values()} <= {"questions", "words"}
     calls = itertools.count()
 
     def run(inputs: Batch, step: Callable[[Batch], Any] = traced) -> Batch:
         return {name: ops.convert_to_numpy(value) for name, value in step(inputs).items()}
 
     def score(batch: Batch) -> Batch:
-        inputs, questions = _taken(model, batch), len(batch["option_mask"])
+        inputs, questions = _taken(model, batch, replay), len(batch["option_mask"])
         if next(calls) == 0 and questions == 1 and recurrent.has_compiled_loops(model):
             return run(inputs, forward)  # tracing pays only if more is asked
         half = -(-questions // 2)
@@ -164,28 +168,35 @@ def _operands(precision: str | None) -> str:
     return "bfloat16" if precision == "bfloat16" else "float32"
 
 
-def _taken(model: keras.Model, batch: Batch) -> Batch:
+def _replays(model: keras.Model) -> bool:
+    return "graphs" in backend.speedups() and can_be_padded(model.input)
+
+
+def _taken(model: keras.Model, batch: Batch, replay: bool = False) -> Batch:
     inputs = {name: batch[name] for name in model.input}
-    if backend.uses_onednn() and recurrent.tuned_path_applies():
+    if replay:
+        return in_fewest_shapes(inputs)
+    if backend.uses_onednn() and paths.tuned_path_applies():
         return in_few_shapes(inputs)
     return inputs
 
 
-def _number(value: float) -> Tensor:
-    return ops.convert_to_tensor(np.float32(value))
+def _number(value: float) -> Array:
+    return np.array(value, np.float32)
 
 
 def _specs(model: keras.Model) -> dict[str, Spec]:
     return {name: (one.shape, one.dtype) for name, one in model.input.items()}
 
 
-def _prepared(function: Callable[..., Any], *specs: Spec | dict[str, Spec]) -> Callable[..., Any]:
-    """On TensorFlow, traced at its first call. On PyTorch, run without keeping gradients."""
-    if keras.backend.backend() == "torch":
-        import torch
+def _prepared(
+    function: Callable[..., Any], *specs: Spec | dict[str, Spec], replay: bool = False
+) -> Callable[..., Any]:
+    """The function of tensors, as one of NumPy arrays."""
+    if paths.on_torch():
+        from reproduce.models.pytorch import calls
 
-        untaped: Callable[..., Any] = torch.no_grad()(function)
-        return untaped
+        return calls.replayed(function) if replay else calls.eager(function)
     import tensorflow as tf
 
     signature = [
@@ -208,7 +219,7 @@ def for_keras_fit(model: keras.Model, batch_at: Callable[[int], Batch], count: i
         batch = batch_at(next(drawn))
         return _taken(model, batch), {"scores": batch["answer"]}
 
-    if keras.backend.backend() == "torch":
+    if paths.on_torch():
 
         class Epoch(keras.utils.PyDataset):
             def __len__(self) -> int:

@@ -1,8 +1,9 @@
-"""What the layers share: registration, dropout, and softmax over real tokens."""
+"""What the layers share: registration, dropout, masking, look-ups and products."""
 
 import keras
 from keras import ops
 
+from reproduce.models import paths
 from reproduce.models.inputs import Tensor
 
 Shape = tuple[int | None, ...]
@@ -15,24 +16,48 @@ def dropped(states: Tensor, rate: float, name: str) -> Tensor:
     return keras.layers.Dropout(rate, name=f"{name}_dropout")(states) if rate else states
 
 
-def masked(scores: Tensor, mask: Tensor) -> Tensor:
-    return ops.where(mask, scores, NEVER)
+def masked(values: Tensor, mask: Tensor, otherwise: float = NEVER) -> Tensor:
+    """Use this, and not `ops.where` with a number, which makes PyTorch wait for a GPU."""
+    if paths.on_torch():
+        from reproduce.models.pytorch.constants import constant
+
+        values = ops.convert_to_tensor(values)
+        return ops.where(mask, values, constant(otherwise, like=values))
+    return ops.where(mask, values, otherwise)
+
+
+def rows_at(table: Tensor, index: Tensor) -> Tensor:
+    """Of a table [rows, width]. `ops.take` spends four kernels on PyTorch on negative indices."""
+    if paths.on_torch():
+        import torch
+
+        return torch.nn.functional.embedding(*map(ops.convert_to_tensor, (index, table)))
+    return ops.take(table, index, axis=0)
 
 
 def log_attention(scores: Tensor, token_mask: Tensor) -> Tensor:
     return ops.log_softmax(masked(scores, token_mask), axis=-1)
 
 
+def operand(tensor: Tensor) -> Tensor:
+    """In the precision that the step takes for its large products."""
+    if not paths.tuned_path_applies():
+        return tensor
+    from reproduce.models.fast_gru import bigru
+
+    return bigru.operand(tensor)
+
+
 def dot(left: Tensor, right: Tensor) -> Tensor:
     """[batch, i, width] and [batch, j, width] to the [batch, i, j] dot products."""
-    if keras.backend.backend() == "tensorflow":
+    if paths.tuned_path_applies():
         import tensorflow as tf
 
         # No transposed copy in either pass, and half of the batch for each of two cores.
         sizes = [tf.shape(left)[0] // 2, -1]
         halves = zip(tf.split(left, sizes), tf.split(right, sizes), strict=True)
         return tf.concat([tf.matmul(*half, transpose_b=True) for half in halves], axis=0)
-    return ops.matmul(left, ops.swapaxes(right, 1, 2))
+    return ops.matmul(left, ops.transpose(right, (0, 2, 1)))
 
 
 def products(states: Tensor, key: Tensor) -> Tensor:
@@ -42,7 +67,8 @@ def products(states: Tensor, key: Tensor) -> Tensor:
 
 def masked_softmax(scores: Tensor, mask: Tensor) -> Tensor:
     """Over the last axis of `scores` [batch, i, j], where `mask` [batch, j] is true."""
-    return ops.softmax(scores + masked(0.0, mask)[:, None, :], axis=-1)
+    penalty = ops.cast(masked(ops.zeros_like(mask, "float32"), mask), scores.dtype)
+    return ops.softmax(scores + penalty[:, None, :], axis=-1)
 
 
 def attend(scores: Tensor, values: Tensor, mask: Tensor) -> Tensor:

@@ -7,7 +7,7 @@ from filelock import FileLock
 from hypothesis import HealthCheck, settings
 
 from reproduce.cli.main import main
-from reproduce.common import backend
+from reproduce.common import backend, gpu
 from reproduce.datasets import transfer
 from reproduce.runs.planning import costs
 from tests import randomness
@@ -21,6 +21,10 @@ os.environ["HF_HUB_OFFLINE"] = "1"
 # Each core has a test process, so TensorFlow's threads would only get in each other's way.
 os.environ.update(TF_NUM_INTEROP_THREADS="1", TF_NUM_INTRAOP_THREADS="1", TF_ENABLE_ONEDNN_OPTS="0")
 os.environ["REPRODUCE_CORES"] = "1"
+if os.environ.get("KERAS_BACKEND") != "torch":
+    collect_ignore = ["pytorch"]
+elif not gpu.visible():
+    os.environ["TRITON_INTERPRET"] = "1"
 gc.set_threshold(100_000)  # composing configs and tracing graphs make many small objects
 
 settings.register_profile(

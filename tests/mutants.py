@@ -38,8 +38,8 @@ FAULTS = {
     "backward-gru-reads-padding": Fault("models/fast_gru/loops.py", "_HOLD = 1e4", "_HOLD = 0.0"),
     "no-clipping": Fault(
         "models/optimizers.py",
-        "scale = self._clip_norm / ops.maximum(norm, self._clip_norm)",
-        "scale = 1.0",
+        "masked(self._clip_norm / norm, norm > self._clip_norm, 1.0)",
+        "ops.ones(())",
     ),
     "qe-comm-zero": Fault(
         "datasets/features/in_query.py",

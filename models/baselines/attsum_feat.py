@@ -13,7 +13,7 @@ from reproduce.models.heads import Outputs, pointer_sum
 from reproduce.models.inputs import Inputs, Tensor
 from reproduce.models.losses import Tensors
 from reproduce.models.recurrent import BiGRU, state_at, state_at_end
-from reproduce.models.sequences import Join, Part, at_positions, positions, shifted
+from reproduce.models.sequences import Join, Part, as_positions, at_positions, positions, shifted
 from reproduce.models.tools import Shape, dot, dropped, log_attention, looked_at, masked, register
 
 _TAGS = (*TAGS, COUNTED, COUNTED, SPEAKERS)  # rows for each of `story_tags`
@@ -58,9 +58,7 @@ class AroundBlank(keras.layers.Layer):
         query_mask: Tensor,
     ) -> Tensor:
         key_ahead, ahead, key_back, _ = ops.split(document, 4, axis=-1)
-        _, asked_ahead, _, asked_back = ops.split(
-            ops.where(query_mask[:, :, None], query, 0.0), 4, -1
-        )
+        _, asked_ahead, _, asked_back = ops.split(masked(query, query_mask[:, :, None], 0.0), 4, -1)
         last = state_at_end(ahead, document_mask)
         before = state_at(ops.concatenate([last[:, None], asked_ahead], axis=1), blank)
         u = ops.concatenate([before, state_at(asked_back, blank + 1)], axis=-1)
@@ -89,10 +87,10 @@ class NameForecast(keras.layers.Layer):
 
     def call(self, states: Tensor, places: Tensor) -> Tensor:
         ahead = ops.split(states, 2, axis=-1)[0]
-        asked = ops.matmul(at_positions(shifted(ahead, -1), ops.maximum(places, 0)), self.A)
+        asked = ops.matmul(at_positions(shifted(ahead, -1), masked(places, places >= 0, 0)), self.A)
         if not self.repeats:
             return ops.log_softmax(asked + self.b, axis=-1)
-        earlier = positions(ops.shape(states)[1])[:, None, :] < places[:, :, None]
+        earlier = positions(ops.shape(states)[1])[:, None, :] < as_positions(places)[:, :, None]
         return log_attention(dot(asked, ahead), earlier)
 
 
@@ -124,13 +122,11 @@ def around_blank(
 
 def _names_at(batch: Tensors, places: Tensor) -> Tensor:
     """[batch, 4, 1]."""
-    return at_positions(batch["story_names"][:, :, None], ops.maximum(places, 0))
+    return at_positions(batch["story_names"][:, :, None], masked(places, places >= 0, 0))
 
 
 def _summed_cost(logs: Tensor, right: Tensor, places: Tensor) -> Tensor:
-    return -ops.sum(
-        ops.where(places >= 0, ops.logsumexp(masked(logs, right), axis=-1), 0.0), axis=1
-    )
+    return -ops.sum(masked(ops.logsumexp(masked(logs, right), axis=-1), places >= 0, 0.0), axis=1)
 
 
 def repeated_name(outputs: Tensors, batch: Tensors) -> Tensor:
@@ -143,5 +139,7 @@ def repeated_name(outputs: Tensors, batch: Tensors) -> Tensor:
 def name_order(outputs: Tensors, batch: Tensors) -> Tensor:
     """L2: -log of the probability of a name's rank."""
     places = batch["order_places"]
-    right = ops.equal(positions(PREDICTED_NAMES)[:, None, :] + 1, _names_at(batch, places))
+    right = ops.equal(
+        positions(PREDICTED_NAMES)[:, None, :] + 1, as_positions(_names_at(batch, places))
+    )
     return _summed_cost(outputs["order"], right, places)

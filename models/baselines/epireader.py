@@ -10,8 +10,8 @@ from reproduce.models.embedding import Embed
 from reproduce.models.heads import Outputs, attention_sum
 from reproduce.models.inputs import Inputs, Tensor
 from reproduce.models.losses import Tensors, answer_loss
-from reproduce.models.recurrent import plain_gru, state_at
-from reproduce.models.sequences import positions, shifted
+from reproduce.models.recurrent import plain_gru, read_forward, state_at
+from reproduce.models.sequences import as_positions, is_at, positions, shifted
 from reproduce.models.tools import NEVER, Shape, dot, log_attention, masked, register
 
 _OFFSETS = (-1, 0, 1)  # the convolutions' width is three
@@ -23,7 +23,7 @@ def _convolved(projected: Tensor, groups: Tensor) -> Tensor:
     """
     parts = zip(ops.split(projected, len(_OFFSETS), axis=-1), _OFFSETS, strict=True)
     return sum(
-        ops.where(ops.equal(shifted(groups, j), groups)[:, :, None, None], shifted(part, j), 0.0)
+        masked(shifted(part, j), ops.equal(shifted(groups, j), groups)[:, :, None, None], 0.0)
         for part, j in parts
     )
 
@@ -67,14 +67,17 @@ class Reasoner(keras.layers.Layer):
         mentions: Tensor,
     ) -> Tensor:
         mentions = ops.cast(mentions, "float32")
-        words = ops.matmul(mentions, document) / ops.maximum(ops.sum(mentions, 2, keepdims=True), 1)
-        sentences = ops.where(document_mask, sentences + 1, 0)
+        counts = ops.sum(mentions, axis=2, keepdims=True)
+        words = ops.matmul(mentions, document) / masked(counts, counts > 0, 1.0)
+        sentences = masked(as_positions(sentences) + 1, document_mask, 0)
         a = self._sentences(document, query, query_mask, sentences, words)  # [batch, k, i, filters]
         b = self._hypotheses(query, query_mask, blank, words)[:, :, None, :]
         similarity = ops.sum(ops.matmul(a, self.R) * b, axis=-1, keepdims=True)
         x = ops.concatenate([similarity, a, b + ops.zeros_like(a)], axis=-1)
         batch, options, count = ops.shape(x)[:3]
-        states = self.gru(ops.reshape(x, (batch * options, count, 2 * self.filters + 1)))
+        states = read_forward(
+            self.gru, ops.reshape(x, (batch * options, count, 2 * self.filters + 1))
+        )
         last = state_at(states, ops.repeat(ops.max(sentences, axis=1) - 1, options))
         return ops.reshape(ops.matmul(last, self.out), (batch, options))
 
@@ -87,8 +90,9 @@ class Reasoner(keras.layers.Layer):
         own = dot(document, words)[..., None] * self.for_matches[0]
         found = _convolved(shared[:, :, None, :] + own, sentences) + self.biases[0]
         batch, _, options = ops.shape(found)[:3]
-        count = ops.max(sentences) + 1
-        segments = ops.reshape(sentences + ops.transpose(positions(batch)) * count, (-1,))
+        count = ops.cast(ops.max(sentences), "int32") + 1
+        starts = ops.transpose(positions(batch)) * as_positions(count)
+        segments = ops.reshape(sentences + starts, (-1,))
         flat = ops.reshape(found, (-1, options * self.filters))
         most = ops.relu(ops.segment_max(flat, segments, batch * count))
         return ops.swapaxes(ops.reshape(most, (batch, count, options, self.filters))[:, 1:], 1, 2)
@@ -97,7 +101,7 @@ class Reasoner(keras.layers.Layer):
         self, query: Tensor, token_mask: Tensor, blank: Tensor, words: Tensor
     ) -> Tensor:
         asked, filling = (ops.matmul(one, self.for_hypothesis) for one in (query, words))
-        is_blank = ops.equal(positions(ops.shape(query)[1]), blank[:, None])[:, :, None, None]
+        is_blank = is_at(blank, ops.shape(query)[1])[:, :, None, None]
         filled = ops.where(is_blank, filling[:, None], asked[:, :, None])
         found = _convolved(filled, ops.cast(token_mask, "int32")) + self.biases[1]
         return ops.relu(ops.max(masked(found, token_mask[:, :, None, None]), axis=1))
@@ -158,10 +162,10 @@ def ranking(outputs: Tensors, batch: Tensors, margin: Amount = 0.04) -> Tensor:
     takes the last one's place.
     """
     proposed, ranks = outputs["proposed"] > 0, _ranks(outputs["extracted"])
-    right = ops.equal(positions(ops.shape(ranks)[1]), batch["answer"][:, None])
+    right = is_at(batch["answer"], ops.shape(ranks)[1])
     missed = ops.logical_not(ops.any(proposed & right, axis=1, keepdims=True))
-    last = ops.max(ops.where(proposed, ranks, 0), axis=1, keepdims=True)
+    last = ops.max(masked(ranks, proposed, 0), axis=1, keepdims=True)
     wrong = proposed & ops.logical_not(right | (missed & ops.equal(ranks, last)))
     pi = ops.softmax(masked(outputs["combined"], wrong | right), axis=1)
-    of_answer = ops.sum(ops.where(right, pi, 0.0), axis=1, keepdims=True)
-    return ops.sum(ops.where(wrong, ops.relu(margin - of_answer + pi), 0.0), axis=1)
+    of_answer = ops.sum(masked(pi, right, 0.0), axis=1, keepdims=True)
+    return ops.sum(masked(ops.relu(margin - of_answer + pi), wrong, 0.0), axis=1)

@@ -8,6 +8,7 @@ from keras import ops
 
 from reproduce.common.value_types import Count, Share
 from reproduce.datasets.features.tags import BINS, TAGS
+from reproduce.models import paths
 from reproduce.models.embedding import FIRST_CHARACTERS, CharacterGRU, Embed, Text
 from reproduce.models.encoders import in_hops
 from reproduce.models.inputs import Inputs, Tensor
@@ -73,7 +74,7 @@ class ElementwiseGate(keras.layers.Layer):
             d, q, logits, m = given
             return keras.remat(_gated)(d, q[:m], logits[:, :m], w)
 
-        if keras.backend.backend() == "torch":
+        if paths.on_torch():
             return ops.stack([*map(one, zip(document, query, prior, counts, strict=True))])
         import tensorflow as tf
 

@@ -17,11 +17,11 @@ from reproduce.models.heads import Outputs
 from reproduce.models.inputs import Inputs, Tensor
 from reproduce.models.losses import Tensors
 from reproduce.models.lstm import ForwardLSTM
-from reproduce.models.tools import Shape, log_attention, register
+from reproduce.models.tools import Shape, log_attention, masked, register
 
 
 def _of_words(table: Tensor, tokens: Tensor) -> Tensor:
-    return ops.take(table, ops.maximum(tokens - 1, 0), axis=0)
+    return ops.take(table, masked(tokens - 1, tokens > 0, 0), axis=0)
 
 
 @register
@@ -84,14 +84,14 @@ class NextWords(keras.layers.Layer):
         mentions: Tensor,
         training: bool = False,
     ) -> list[Tensor]:
-        classes, mentioned = ops.where(rows < self.classes, rows, 0), ops.any(mentions, axis=-1)
+        classes, mentioned = masked(rows, rows < self.classes, 0), ops.any(mentions, axis=-1)
 
         def likelihood(states: Tensor, tokens: Tensor) -> Tensor:
             logits = ops.matmul(ops.reshape(states, (-1, states.shape[-1])), self.W) + self.b
             wanted = ops.reshape(_of_words(classes, tokens), (-1,))
             costs = ops.sparse_categorical_crossentropy(wanted, logits, from_logits=True)
-            costs += ops.where(wanted == 0, math.log(self.others), 0.0)
-            return -ops.sum(ops.where(tokens > 0, ops.reshape(costs, ops.shape(tokens)), 0.0), -1)
+            costs += ops.cast(wanted == 0, "float32") * math.log(self.others)
+            return -ops.sum(masked(ops.reshape(costs, ops.shape(tokens)), tokens > 0, 0.0), -1)
 
         totals = ops.cast(mentioned, "float32") if training else likelihood(asked, endings)
         return [likelihood(learned, stretch[:, 1:]), log_attention(totals, mentioned)]

@@ -25,7 +25,7 @@ class Windows(keras.layers.Layer):
     """
 
     def call(self, vectors: Tensor, token_mask: Tensor) -> Tensor:
-        tables = ops.split(ops.where(token_mask[:, :, None], vectors, 0.0), len(_OFFSETS), axis=-1)
+        tables = ops.split(masked(vectors, token_mask[:, :, None], 0.0), len(_OFFSETS), axis=-1)
         return sum(map(shifted, tables, _OFFSETS))
 
 
@@ -42,7 +42,8 @@ class MemoryAttention(keras.layers.Layer):
     def call(self, windows: Tensor, q: Tensor, mentions: Tensor) -> Tensor:
         is_memory = ops.any(mentions, axis=1)
         counts = ops.cumsum(ops.cast(is_memory, "float32"), axis=1)
-        t = counts / ops.maximum(counts[:, -1:], 1.0)
+        total = counts[:, -1:]
+        t = counts / masked(total, total > 0, 1.0)
         return log_attention(products(windows, q) + self.gamma * t, is_memory)
 
 
@@ -77,4 +78,4 @@ def self_supervision(outputs: Tensors, batch: Tensors) -> Tensor:
     own = state_at(ops.cast(batch["mentions"], "float32"), batch["answer"]) > 0
     target, rivals = ops.max(masked(scores, own), axis=1), masked(scores, ops.logical_not(own))
     cost = ops.logsumexp(ops.concatenate([target[:, None], rivals], axis=1), axis=1) - target
-    return ops.where(ops.max(rivals, axis=1) >= target, cost, 0.0)
+    return masked(cost, ops.max(rivals, axis=1) >= target, 0.0)

@@ -15,15 +15,16 @@ def projection(p: Tensor, u: Tensor, attention: Tensor, q: Tensor, extra: Tensor
     or further columns of G.
     """
     width = p.shape[-1]
-    others = [p * tf.matmul(attention, u), *([] if extra is None else [extra])]
-    shared = tf.concat([operand(part) for part in others], axis=-1)
+    p, u, attention = map(operand, (p, u, attention))
+    others = [p * tf.matmul(attention, u), *([] if extra is None else [operand(extra)])]
+    shared = tf.concat(others, axis=-1)
     shared = tf.reshape(shared, [-1, shared.shape[-1]])
-    own = tf.concat([operand(p), operand(attention)], axis=-1)
+    own = tf.concat([p, attention], axis=-1)
 
     def project(kernel: Tensor) -> Tensor:
         for_p, for_o, for_po, for_pq, for_extra = tf.split(kernel, [width] * 4 + [-1])
         rescaled = for_p + q[:, 0, :, None] * for_pq
-        own_kernels = tf.concat([operand(rescaled), operand(tf.matmul(u, for_o))], axis=1)
+        own_kernels = tf.concat([operand(rescaled), tf.matmul(u, operand(for_o))], axis=1)
         projected = tf.reshape(tf.matmul(own, own_kernels), [-1, kernel.shape[-1]])
         return projected + tf.matmul(shared, operand(tf.concat([for_po, for_extra], axis=0)))
 

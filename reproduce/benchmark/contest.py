@@ -68,6 +68,17 @@ def hold(contenders: Mapping[str, tuple[str, Load]], tasks: Sequence[str]) -> di
     return timed
 
 
+def kernels(load: Load) -> dict[str, dict[str, int]]:
+    """As `kernels.counted` gives them, in a process whose Keras is on PyTorch."""
+    with process() as pool:
+        return pool.submit(_count, load).result()
+
+
+def _count(load: Load) -> dict[str, dict[str, int]]:
+    os.environ.update({"KERAS_BACKEND": "torch", backend.SPEEDUPS_VARIABLE: ""})
+    return dict(import_module("reproduce.benchmark.kernels").counted(load))
+
+
 def _start(module: str, load: Load) -> Timed:
     backend.keep_freed_memory()  # it speeds the peers up too
     steps, *about = import_module(f"reproduce.benchmark.{module}").prepare(load)

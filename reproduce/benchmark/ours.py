@@ -17,10 +17,14 @@ def prepare(load: Workload | FineTuning) -> tuple[Steps, str, str]:
     optimiser = optimizer_of(load.settings, model)
     train = training_step(model, optimiser, loss_of(load.settings), precision, training.xla)
     score, rate = scoring_step(model, ["scores"], precision), training.learning_rate
-    steps: Steps = {"train": lambda batch: train([batch], rate), "infer": score}
+    steps: Steps = {"train": lambda batch: float(train([batch], rate)), "infer": score}
     if isinstance(load, FineTuning):
         steps = {
-            "train": lambda parts: train(parts, rate),
+            "train": lambda parts: float(train(parts, rate)),
             "infer": lambda parts: [*map(score, parts)],
         }
+    elif "graphs" in backend.speedups():  # a run records its few shapes once, near its start
+        for task, step in steps.items():
+            for batch in 2 * load.batches_for(task):
+                step(batch)
     return steps, backend.device(), precision

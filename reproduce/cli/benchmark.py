@@ -58,11 +58,12 @@ def run(options: Namespace) -> int:
         "inference_batch_size": len(loads[0].scoring[0]["answer"]),
         "document_tokens": round(np.mean([b["document"].shape[1] for b in loads[0].batches])),
         "words": loads[0].words,
-        "product_gflops": round(np.median([row["product_gflops"] for row in rows])),
         "versions": provenance.versions(),
         "rows": rows,
         "scaling": [_scaling(load) for load in loads if options.scaling],
     }
+    if rates := [row["product_gflops"] for row in rows if "product_gflops" in row]:
+        found["product_gflops"] = round(np.median(rates))
     print(json.dumps(found, indent=1) if options.json else _text(found))
     return 0
 
@@ -96,17 +97,17 @@ def _rows(load: Workload) -> Iterator[Json]:
     reader = load.settings.model.name
     say(f"Timing {reader}")
     peers = _peers(load)
-    timed = contest.hold(
-        {"ours": ("ours", load), "product": ("product", load), **peers}, contest.TASKS
-    )
-    products = timed.pop("product")
+    contenders = {"ours": ("ours", load), **peers}
+    if not gpu.visible():  # the floor is at the CPU's rate, and says nothing of a GPU
+        contenders["product"] = ("product", load)
+    timed = contest.hold(contenders, contest.TASKS)
+    products = timed.pop("product", None)
+    kernels = contest.kernels(load) if "torch" in peers else {}
     for task in contest.TASKS:
         seconds = {name: found.seconds[task] for name, found in timed.items()}
         faster = min(peers, key=lambda name: np.median(seconds[name]))
         ratios = _spread(np.divide(seconds[faster], seconds["ours"]).tolist())
-        operations = [floor.operations(load, batch, task) for batch in load.batches_for(task)]
-        least = np.multiply(operations, products.seconds[task]) / product.OPERATIONS
-        yield {
+        row = {
             "reader": reader,
             "task": task,
             "precision": timed["ours"].precision,
@@ -115,11 +116,23 @@ def _rows(load: Workload) -> Iterator[Json]:
             "speedup_range": [round(ratios[end], 2) for end in ("min", "max")],
             "faster_peer": faster,
             "seconds": {name: _spread(values) for name, values in seconds.items()},
-            "floor_seconds": round(float(np.median(least)), 4),
-            "speedup_at_floor": round(float(np.median(seconds[faster] / least)), 2),
-            "product_gflops": round(product.OPERATIONS / np.median(products.seconds[task]) / 1e9),
+            "kernels": kernels.get(task),
             "peak_megabytes": {name: found.peak_megabytes for name, found in timed.items()},
         }
+        if products:
+            row |= _floor(load, task, products.seconds[task], seconds[faster])
+        yield row
+
+
+def _floor(load: Workload, task: str, of_product: list[float], of_peer: list[float]) -> Json:
+    """From the seconds of the large product and of the faster peer, beside each batch."""
+    operations = [floor.operations(load, batch, task) for batch in load.batches_for(task)]
+    least = np.multiply(operations, of_product) / product.OPERATIONS
+    return {
+        "floor_seconds": round(float(np.median(least)), 4),
+        "speedup_at_floor": round(float(np.median(of_peer / least)), 2),
+        "product_gflops": round(product.OPERATIONS / np.median(of_product) / 1e9),
+    }
 
 
 def _fine_tuning_text(found: Json) -> str:
@@ -146,28 +159,30 @@ def _scaling(load: Workload) -> Json:
 
 def _text(found: Json) -> str:
     device = found["rows"][0]["device"]
-    on_cpu = device.startswith("CPU")
-    rate = f"; a large product runs at {found['product_gflops']} GFLOP/s" if on_cpu else ""
+    if "product_gflops" in found:
+        device += f"; a large product runs at {found['product_gflops']} GFLOP/s"
     lines = [
         "{data}, batch {batch_size} ({inference_batch_size} in inference), ".format(**found)
         + "{document_tokens} tokens, {words:,} words".format(**found),
-        device + rate,
+        device,
         "Seconds a step: median [least, most]. Speedup is over the faster peer, at its defaults.",
-        tabulate([_shown(row, on_cpu) for row in found["rows"]], "keys", disable_numparse=True),
+        "Kernels in a step on PyTorch: ours / the peer's.",
+        tabulate([_shown(row) for row in found["rows"]], "keys", disable_numparse=True),
     ]
     if found["scaling"]:
         lines += ["", tabulate(found["scaling"], "keys")]
     return "\n".join(lines)
 
 
-def _shown(row: Json, on_cpu: bool) -> dict[str, str]:
-    """The floor is at the CPU's rate, and so says nothing of a GPU."""
+def _shown(row: Json) -> dict[str, str]:
     task = f"{row['task']} {row['precision']}".removesuffix(" float32")
     shown = {"reader": row["reader"], "task": task}
     for name, seconds in row["seconds"].items():
-        shown[name] = "{median:.3f} [{min:.3f}, {max:.3f}]".format(**seconds)
+        shown[name] = "{median:.3g} [{min:.3g}, {max:.3g}]".format(**seconds)
     shown["speedup"] = "{:.2f} [{:.1f}, {:.1f}]".format(row["speedup"], *row["speedup_range"])
-    if on_cpu:
+    if row["kernels"]:
+        shown["kernels"] = "{ours} / {torch}".format(**row["kernels"])
+    if "floor_seconds" in row:
         shown["floor"] = f"{row['floor_seconds']:.3f}"
         shown["at floor"] = f"{row['speedup_at_floor']:.2f}"
     return shown | {"peak MB": " / ".join(map(str, row["peak_megabytes"].values()))}

@@ -1,5 +1,6 @@
 """`export` and `export-data`: a reader or a dataset, for use in another system."""
 
+import os
 from argparse import Namespace
 
 from reproduce.cli.opening import import_modules
@@ -10,6 +11,8 @@ from reproduce.runs.stored.run import load_run
 
 
 def reader(options: Namespace) -> int:
+    # Beside a GPU, Keras would put cuDNN's operation into the graph, and no CPU could run it.
+    os.environ["CUDA_VISIBLE_DEVICES"] = "-1"
     from reproduce.export import saved_model
 
     run = load_run(options.run, options.vectors)

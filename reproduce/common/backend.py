@@ -1,16 +1,20 @@
 """Starting Keras: quietly, with the threads and memory settings that training wants."""
 
+import atexit
 import ctypes
 import gc
 import os
 import platform
 import sys
 import warnings
+from functools import cache
 from importlib.util import find_spec
 
-from reproduce.common.errors import InputError
+from reproduce.common.errors import InputError, unknown
 
 CORES_VARIABLE = "REPRODUCE_CORES"  # a launcher's share of the machine for one run
+SPEEDUPS_VARIABLE = "REPRODUCE_SPEEDUPS"
+SPEEDUPS = ("graphs", "triton")  # for PyTorch on an NVIDIA GPU
 PRECISIONS = ("float32", "bfloat16", "auto")  # that a user can ask for
 _ONEDNN_VARIABLE = "TF_ENABLE_ONEDNN_OPTS"
 _OTHER_GPUS = {"mps": "Apple, through Metal", "xpu": "Intel"}  # by PyTorch's names
@@ -20,6 +24,22 @@ _MOST_THREADS = 16  # in one operation: a batch of 32 cannot be split much furth
 def cores() -> int:
     available = len(os.sched_getaffinity(0)) if sys.platform == "linux" else os.cpu_count() or 1
     return int(os.environ.get(CORES_VARIABLE, available))
+
+
+def speedups() -> list[str]:
+    """Those of `SPEEDUPS` that are turned on."""
+    asked = os.environ.get(SPEEDUPS_VARIABLE, "").replace(",", " ").split()
+    for name in asked:
+        if name not in SPEEDUPS:
+            raise unknown(f"value for {SPEEDUPS_VARIABLE}", name, SPEEDUPS)
+    if asked and not _takes_speedups():
+        raise InputError(f"{SPEEDUPS_VARIABLE} needs KERAS_BACKEND=torch and an NVIDIA GPU.")
+    return [name for name in SPEEDUPS if name in asked]
+
+
+@cache
+def _takes_speedups() -> bool:
+    return import_quietly() == "torch" and _torch_device_type() == "cuda"
 
 
 def _cpu_info(field: str) -> str:
@@ -128,6 +148,7 @@ def take_process(threads: int | None = None) -> None:
         import torch
 
         torch.set_num_threads(_threads(threads))
+        atexit.register(gc.unfreeze)  # or Triton, which PyTorch imports, reports a leak at length
     else:
         import tensorflow as tf
 
@@ -157,6 +178,8 @@ def _use_tf32(backend: str, wanted: bool) -> bool:
         if _torch_device_type() != "cuda":
             return False
         torch.backends.cudnn.allow_tf32 = wanted
+        if "triton" in speedups():  # the GRUs' products that it takes from cuDNN
+            torch.backends.cuda.matmul.allow_tf32 = wanted
         generation = torch.cuda.get_device_capability()
     else:
         import tensorflow as tf
@@ -195,7 +218,7 @@ def device() -> str:
         kind = _torch_device_type()
         if kind != "cpu":
             name = torch.cuda.get_device_name() if kind == "cuda" else _OTHER_GPUS.get(kind, kind)
-            return f"GPU ({name})"
+            return f"GPU ({', '.join([name, *speedups()])})"
     else:
         import tensorflow as tf
 

@@ -28,6 +28,7 @@ from reproduce.training.trainer import Task
 from reproduce.training.wiring import loss_of, optimizer_of
 
 _PROGRESS_SECONDS = 5
+_READING_SECONDS = 0.5  # between two readings of the losses, each of which waits for the device
 
 
 class Loop:
@@ -59,7 +60,8 @@ class Loop:
 
         self._state, self._best = checkpoint.restore(task.folder, self._variables)
         self._saved_at = time.monotonic()
-        self._noted_at = -math.inf
+        self._noted_at = self._read_at = -math.inf
+        self._unread: list[Any] = []  # the losses of the last steps, as tensors
         self._began_at = self._saved_at - self._state.seconds
 
     def run(self) -> State:
@@ -71,12 +73,17 @@ class Loop:
             Callbacks(task.callbacks, self._model, self._schedule, len(state.curve)) as callbacks,
             Progress(task.label, self._schedule.steps, state.step, task.bar) as meter,
         ):
+            note = ""
             try:
                 while self._goes_on(callbacks):
                     task.check_stop()
                     callbacks.before_step()
-                    callbacks.after_step(self._step(batches))
-                    meter.advance(note=f"loss {np.mean(state.losses[-100:]):.3f}")
+                    self._step(batches)
+                    if task.callbacks or time.monotonic() - self._read_at > _READING_SECONDS:
+                        self._read_losses()
+                        callbacks.after_step(state.losses[-1])
+                        note = f"loss {np.mean(state.losses[-100:]):.3f}"
+                    meter.advance(note=note)
             except KeyboardInterrupt:
                 self._save()
                 say(f"{task.label}: saved at step {state.step:,}")
@@ -87,7 +94,8 @@ class Loop:
     def _goes_on(self, callbacks: Callbacks) -> bool:
         """Does whatever is due between two steps: validating, saving and restarting."""
         state, schedule = self._state, self._schedule
-        if state.losses and schedule.validates(state.step, state.curve):
+        has_trained = bool(state.losses or self._unread)
+        if has_trained and schedule.validates(state.step, state.curve):
             self._validation(callbacks)
             self._save()
         elif time.monotonic() - self._saved_at > self._task.settings.checkpoint_seconds:
@@ -102,23 +110,29 @@ class Loop:
                 variable.assign(value.copy())
         return True
 
-    def _step(self, batches: Iterator[list[Batch]]) -> float:
+    def _step(self, batches: Iterator[list[Batch]]) -> None:
         state = self._state
         asked_at = time.monotonic()
         parts = next(batches)
         state.waiting_seconds += time.monotonic() - asked_at
         seed_step(self._task.settings.seed, state.step)
         loss = self._update(parts, self._schedule.learning_rate(state.step, state.curve))
-        if not math.isfinite(loss):
-            raise FloatingPointError(f"the loss is NaN at step {state.step + 1}")
         state.step += 1
         state.machine = state.machine.then(self._machine)
-        state.losses.append(loss)
+        self._unread.append(loss)
         state.positions += sum(part["document_mask"].size for part in parts)
         state.tokens += sum(int(part["document_mask"].sum()) for part in parts)
-        return loss
+
+    def _read_losses(self) -> None:
+        first_step = self._state.step - len(self._unread) + 1
+        for step, loss in enumerate(map(float, self._unread), first_step):
+            if not math.isfinite(loss):
+                raise FloatingPointError(f"the loss is NaN at step {step}")
+            self._state.losses.append(loss)
+        self._unread, self._read_at = [], time.monotonic()
 
     def _validation(self, callbacks: Callbacks) -> None:
+        self._read_losses()
         task, state = self._task, self._state
         last_rate = self._schedule.learning_rate(state.step - 1, state.curve)
         accuracy, loss = self._validate().accuracy, float(np.mean(state.losses))
@@ -135,6 +149,7 @@ class Loop:
         callbacks.after_validation(point, last_rate)
 
     def _save(self) -> None:
+        self._read_losses()
         self._state.seconds = time.monotonic() - self._began_at
         checkpoint.save(self._task.folder, self._state, self._variables, self._best)
         self._saved_at = time.monotonic()

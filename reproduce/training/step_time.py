@@ -38,11 +38,11 @@ def step_seconds(settings: Settings, size: DataSize) -> float:
     parts = in_parts(store, np.arange(len(store)), training.micro_batch)
     batch = [batcher.for_training(part, rng, training.disguise) for part in parts]
 
-    step(batch, training.learning_rate)  # the first one traces and compiles
+    float(step(batch, training.learning_rate))  # the first one traces and compiles
     seconds = []
     for _ in range(_TIMED_STEPS):
         started = time.perf_counter()
-        step(batch, training.learning_rate)
+        float(step(batch, training.learning_rate))
         seconds.append(time.perf_counter() - started)
     return median(seconds)
 

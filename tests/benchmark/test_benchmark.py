@@ -12,9 +12,9 @@ import pytest
 from reproduce import load_run
 from reproduce.benchmark import contest, floor, plain, product, workload
 from reproduce.benchmark.keras_peer import StockLayers
-from reproduce.common import backend
+from reproduce.common import backend, gpu
 from reproduce.config.composer import Composer
-from reproduce.models.recurrent import tuned_path_applies
+from reproduce.models.paths import tuned_path_applies
 from reproduce.models.relational import RelationalReasoning
 from reproduce.runs.planning.data import Data
 from reproduce.training.wiring import wire
@@ -114,12 +114,16 @@ def test_the_ratio_is_to_the_faster_peer_and_the_floor_is_at_the_products_rate(c
         }
 
     monkeypatch.setattr(contest, "hold", hold)
+    monkeypatch.setattr(contest, "kernels", lambda _: {})
     monkeypatch.setattr(floor, "operations", lambda *_: product.OPERATIONS / 4)
     found = json.loads(cli("benchmark", "profile=smoke", "rows=[as]", "--rounds", 3, "--json").out)
     keys = ("task", "faster_peer", "speedup", "speedup_range", "floor_seconds", "speedup_at_floor")
     assert [[row[key] for key in keys] for row in found["rows"]] == [
         [task, "torch", 3, [2, 5], 0.5, 8] for task in ("train", "infer")
     ]
+    monkeypatch.setattr(gpu, "visible", lambda: ["0"])
+    on_a_gpu = cli("benchmark", "profile=smoke", "rows=[as]", "--rounds", 3, "--json").out
+    assert "speedup" in on_a_gpu and "floor" not in on_a_gpu and "gflops" not in on_a_gpu
 
 
 @pytest.mark.slow
@@ -128,6 +132,7 @@ def test_each_contender_takes_its_steps(cli):
     found = json.loads(cli("benchmark", "profile=smoke", "rows=[as]", "--rounds", 1, "--json").out)
     for row in found["rows"]:
         assert row["seconds"].keys() == {"ours", "keras", "keras_onednn", "torch"}
+        assert 0 < row["kernels"]["torch"] < row["kernels"]["ours"]
         assert all(one["median"] > 0 for one in row["seconds"].values())
 
 

@@ -6,6 +6,7 @@ from types import SimpleNamespace
 import pytest
 
 from reproduce.common import backend
+from reproduce.common.errors import InputError
 
 
 @pytest.mark.parametrize(
@@ -30,3 +31,12 @@ def test_onednn_goes_by_the_cpus_features_unless_the_user_has_chosen(
     monkeypatch.setattr(backend.os, "environ", {"TF_ENABLE_ONEDNN_OPTS": chosen} if chosen else {})
     backend._configure_tensorflow()
     assert backend.uses_onednn() == expected
+
+
+@pytest.mark.parametrize(
+    ("asked", "message"), [("graph", "graphs"), ("graphs,triton", "needs KERAS_BACKEND=torch")]
+)
+def test_speedups_that_cannot_be_had_are_refused(asked, message, monkeypatch):
+    monkeypatch.setenv("REPRODUCE_SPEEDUPS", asked)
+    with pytest.raises(InputError, match=message):
+        backend.speedups()

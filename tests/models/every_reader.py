@@ -12,12 +12,12 @@ from reproduce.config.composer import Composer
 from reproduce.config.folders import CONF, group
 from reproduce.datasets import features
 from reproduce.datasets.batches import Batcher
-from reproduce.datasets.features.padding import in_few_shapes
+from reproduce.datasets.features.padding import can_be_padded, in_few_shapes, in_fewest_shapes
 from reproduce.datasets.options import QuestionSet
 from reproduce.datasets.text.annotations import Annotator
 from reproduce.datasets.token_store import in_memory
 from reproduce.datasets.vocabulary import Vocabulary
-from reproduce.models import recurrent
+from reproduce.models import paths
 from reproduce.models.optimizers import Adam, Optimizer
 from reproduce.models.steps import scoring_step, training_step
 from reproduce.readers.keras_file import load_model
@@ -108,6 +108,9 @@ def check_reader(name, monkeypatch):
 
     rounded = in_few_shapes({key: batch[key] for key in model.input})
     close(score(batch | rounded)["scores"], together, 2e-4)
+    if can_be_padded(model.input):
+        rounded = in_fewest_shapes({key: batch[key] for key in model.input})
+        close(score(batch | rounded)["scores"][:, : together.shape[1]], together, 2e-4)
 
     many = batcher.for_scoring(np.arange(294, 345))  # scored in two halves of unequal length
     close(score(many)["scores"], eager(model, many), 2e-4)
@@ -119,7 +122,7 @@ def check_reader(name, monkeypatch):
 
     # Saved on the tuned path, and loaded on the one that a GPU takes.
     model.save("model.keras")
-    monkeypatch.setattr(recurrent, "tuned_path_applies", lambda: False)
+    monkeypatch.setattr(paths, "tuned_path_applies", lambda: False)
     close(eager(load_model(Path("model.keras")), batch), together, 2e-4)
 
     if keras.backend.backend() == "tensorflow":
@@ -140,3 +143,12 @@ def check_cudnn(model, monkeypatch):
     # The Impatient Reader loops over the query, and the fine-grained gate over the questions.
     loops = {op.name.split("/")[1].rstrip("_12") for op in operations if "While" in op.type}
     assert loops <= {"attention", "document_gate"}
+    if can_be_padded(model.input):
+        assert [op.name for op in operations if _computes_on_the_host(op)] == []
+
+
+def _computes_on_the_host(operation):
+    """TensorFlow does so with int32 even beside a GPU. That suits shapes, but not tokens."""
+    is_arithmetic = operation.type in ("AddV2", "Sub", "Mul", "Sum", "SelectV2", "Equal", "Less")
+    given = [one for one in operation.inputs if one.dtype == "int32"]
+    return is_arithmetic and any(one.shape.rank > 1 for one in given)

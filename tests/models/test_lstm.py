@@ -2,16 +2,17 @@ import keras
 import numpy as np
 import pytest
 
-from reproduce.models import recurrent
+from reproduce.models import paths
 from reproduce.models.lstm import BiLSTM, ForwardLSTM
 from tests.models.tools import D_REAL, ROWS, D, call, close, normal, numpy_lstm
 
+pytestmark = pytest.mark.torch
 tensorflow_only = pytest.mark.skipif(keras.backend.backend() != "tensorflow", reason="TensorFlow")
 
 
 @pytest.mark.parametrize("tuned", [pytest.param(True, marks=tensorflow_only), False])
 def test_both_paths_compute_the_equations(tuned, monkeypatch):
-    monkeypatch.setattr(recurrent, "tuned_path_applies", lambda: tuned)
+    monkeypatch.setattr(paths, "tuned_path_applies", lambda: tuned)
     layer = BiLSTM(4)
     found, weights = call(layer, 5 * D, D_REAL), layer.get_weights()
     for row, d, _ in ROWS:
@@ -27,7 +28,7 @@ def test_the_fused_kernel_has_the_gradients_of_stock_keras(monkeypatch):
     call(layer, D, D_REAL)
 
     def gradients(tuned):
-        monkeypatch.setattr(recurrent, "tuned_path_applies", lambda: tuned)
+        monkeypatch.setattr(paths, "tuned_path_applies", lambda: tuned)
         with tf.GradientTape() as tape:
             states = layer(vectors * 1, tf.constant(D_REAL)) * direction
         return map(tf.convert_to_tensor, tape.gradient(states, [vectors, *layer.weights]))

@@ -6,6 +6,8 @@ from keras import ops
 from reproduce.models.optimizers import Adam, Optimizer
 from tests.models.tools import close, normal
 
+pytestmark = [pytest.mark.torch, pytest.mark.gpu]
+
 
 def as_gradient(rows, values):
     """What the backend gives for an embedding: on TensorFlow, a slice for each use of a word."""
@@ -29,7 +31,7 @@ def test_adam_sums_repeated_words_and_clips_the_global_norm(rule, lazy, clip):
     )
     for step, rows in enumerate(([0, 0, 0, 1], [1, 2, 2, 2], [0, 4, 4, 4]), 1):
         values, dense = normal(4, 3), normal(4)
-        adam.apply([as_gradient(rows, values), ops.array(dense)], 0.1)
+        adam.apply([as_gradient(rows, values), ops.array(dense)], ops.array(0.1))
         gradients = [np.eye(5)[rows].T @ values, dense]
         scale = min(1, clip / np.sqrt(sum((g**2).sum() for g in gradients)))
         for w, (m, v), g in zip(expected, moments, gradients, strict=True):
@@ -44,9 +46,9 @@ def test_adam_sums_repeated_words_and_clips_the_global_norm(rule, lazy, clip):
 def test_a_gradient_that_overflows_spoils_no_weight():
     weight = keras.Variable(np.ones(2, "float32"))
     optimiser = Optimizer([weight], Adam(), 5.0)
-    optimiser.apply([keras.ops.array([np.inf, 1.0])], 0.1)
+    optimiser.apply([keras.ops.array([np.inf, 1.0])], ops.array(0.1))
     assert weight.numpy().tolist() == [1, 1]
-    optimiser.apply([keras.ops.array([1.0, 1.0])], 0.1)
+    optimiser.apply([keras.ops.array([1.0, 1.0])], ops.array(0.1))
     assert (weight.numpy() < 1).all()
 
 

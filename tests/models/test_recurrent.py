@@ -1,11 +1,9 @@
-from importlib import import_module
-
 import keras
 import numpy as np
 import pytest
 from keras import ops
 
-from reproduce.models import recurrent
+from reproduce.models import paths
 from reproduce.models.matching import BidirectionalMatching, MatchingGRU
 from reproduce.models.recurrent import BiGRU
 from tests.models.tools import close, mask_of, normal, numpy_gru, randomise
@@ -22,10 +20,14 @@ def built(units=4, width=3):
 
 
 @pytest.mark.parametrize(
-    "tuned", [pytest.param(True, marks=tensorflow_only), pytest.param(False, marks=pytest.mark.gpu)]
+    "tuned",
+    [
+        pytest.param(True, marks=tensorflow_only),
+        pytest.param(False, marks=[pytest.mark.gpu, pytest.mark.torch]),
+    ],
 )
 def test_both_paths_compute_the_equations(tuned, monkeypatch):
-    monkeypatch.setattr(recurrent, "tuned_path_applies", lambda: tuned)
+    monkeypatch.setattr(paths, "tuned_path_applies", lambda: tuned)
     layer, lengths, table, state = built(), [6, 1, 4], normal(5, 3), normal(3, 8)
     index = RNG.integers(5, size=(3, 6)).astype("int32")
     shared = layer(table, mask_of(lengths), index=index, state=state)
@@ -49,7 +51,7 @@ def test_the_tuned_path_has_the_gradients_of_stock_keras(seed, steps, compiled, 
 
     from reproduce.models.fast_gru.bigru import computing
 
-    monkeypatch.setattr(recurrent, "tuned_path_applies", lambda: True)
+    monkeypatch.setattr(paths, "tuned_path_applies", lambda: True)
     rng = np.random.default_rng(seed)
     layer, mask = built(), tf.constant(mask_of([*rng.integers(1, 1 + steps, size=3), steps]))
     index = tf.constant(rng.integers(5, size=mask.shape), "int32")
@@ -79,7 +81,7 @@ def test_bfloat16_products_round_outputs_and_gradients_by_little(monkeypatch):
 
     from reproduce.models.fast_gru.bigru import computing
 
-    monkeypatch.setattr(recurrent, "tuned_path_applies", lambda: True)
+    monkeypatch.setattr(paths, "tuned_path_applies", lambda: True)
     layer, x, direction = built(), normal(3, 9, 3), normal(3, 9, 8)
 
     def outputs_and_gradients(precision):
@@ -109,9 +111,9 @@ def test_the_matching_gru_has_the_gradients_of_matching_and_then_a_plain_gru(
     fused(p, u, *masks, **features)
     fused.set_weights(plain.get_weights())
     with tf.GradientTape(persistent=True) as tape:
-        monkeypatch.setattr(recurrent, "tuned_path_applies", lambda: True)
+        monkeypatch.setattr(paths, "tuned_path_applies", lambda: True)
         ours = fused(p, u, *masks, **features, training=training) * direction
-        monkeypatch.setattr(recurrent, "tuned_path_applies", lambda: False)
+        monkeypatch.setattr(paths, "tuned_path_applies", lambda: False)
         g = tf.concat([BidirectionalMatching()(p, u, *masks), *features.values()], -1)
         theirs = plain(g, masks[0]) * direction
     close(ours, theirs)
@@ -130,8 +132,9 @@ def test_each_gate_starts_orthogonal_and_different():
         close(gate.T @ gate, np.eye(4))
 
 
+@tensorflow_only
 def test_the_gpu_path_meets_cudnns_preconditions(monkeypatch):
-    monkeypatch.setattr(recurrent, "tuned_path_applies", lambda: False)
+    monkeypatch.setattr(paths, "tuned_path_applies", lambda: False)
     masks, stock = [], keras.layers.GRU.inner_loop
 
     def spy(self, sequences, initial_state, mask, training=False):
@@ -149,7 +152,7 @@ def test_the_gpu_path_meets_cudnns_preconditions(monkeypatch):
 
 
 @pytest.mark.gpu
-def test_on_a_gpu_the_grus_take_cudnn(on_a_gpu, monkeypatch):
+def test_on_a_gpu_the_grus_take_cudnn(on_a_gpu):
     layer, arrays = built(), (ops.array(normal(2, 5, 3)), ops.array(mask_of([5, 2])))
     if keras.backend.backend() == "tensorflow":
         import tensorflow as tf
@@ -157,9 +160,6 @@ def test_on_a_gpu_the_grus_take_cudnn(on_a_gpu, monkeypatch):
         graph = tf.function(layer).get_concrete_function(*arrays).graph
         assert "CudnnRNN" in str(graph.as_graph_def())
     else:
-        # Keras hides cuDNN's refusal, and the profiler lists even an operation that raised.
-        rnn = import_module("keras.src.backend.torch.rnn")
-        monkeypatch.setattr(rnn, "_fallback_gru", lambda *_: pytest.fail("a loop in Python"))
         for state in (None, ops.array(normal(2, 8))):
             assert "Cudnn" in _history(layer(*arrays, state=state).grad_fn)
 

@@ -1,10 +1,13 @@
 """Training steps, on whole readers."""
 
+from dataclasses import replace
+
 import keras
 import numpy as np
 import pytest
 
-from reproduce.datasets.features.padding import in_few_shapes
+from reproduce.datasets.batches import Batcher
+from reproduce.datasets.features.padding import in_few_shapes, in_fewest_shapes
 from reproduce.models import losses
 from reproduce.models.optimizers import Adam, Optimizer
 from reproduce.models.steps import scoring_step, training_step
@@ -25,7 +28,7 @@ def test_the_loss_is_minus_the_log_of_the_answers_share_of_attention(among_candi
     total = shares.sum(1) if among_candidates else 1
     train = training_step(model, adam(model), losses.total(among_candidates=among_candidates))
     expected = -np.log(shares[np.arange(7), batch["answer"]] / total).mean()
-    assert train([batch], 0.001) == pytest.approx(expected, abs=1e-4)
+    assert float(train([batch], 0.001)) == pytest.approx(expected, abs=1e-4)
 
 
 @pytest.mark.slow
@@ -53,7 +56,7 @@ def test_a_batch_in_parts_takes_the_whole_batchs_step(name, lazy):
         train, costs = training_step(model, optimiser), []
         for indices in np.arange(300, 340).reshape(2, 20):
             parts = [batcher.for_training(some, None) for some in np.split(indices, cuts)]
-            costs.append(train(parts, 0.0))
+            costs.append(float(train(parts, 0.0)))
         # Adam's first moments are the clipped gradients, averaged over the steps.
         return np.array(costs), *(1000 * moment.numpy() for moment in optimiser.variables[1::2])
 
@@ -89,3 +92,13 @@ def test_the_first_single_question_is_answered_without_tracing_and_alike(monkeyp
     first, second, _ = (score(batcher.for_scoring([0]))["scores"] for _ in range(3))
     assert eagerly == [True, False]
     close(first, second)
+
+
+def test_padding_the_words_moves_those_without_a_row_with_their_vectors_and_spellings():
+    model, known = prepared("mcr2_char")
+    randomise(model, 0.3)
+    vocabulary = replace(known._vocabulary, words=known._vocabulary.words[:5])
+    batch = Batcher(known.questions, vocabulary, model.input).for_scoring([0, 1, 400])
+    padded = in_fewest_shapes(batch)
+    assert 0 < len(batch["new_vectors"]) < len(padded["new_vectors"])
+    close(eager(model, padded)[:, : batch["option_mask"].shape[1]], eager(model, batch), 2e-4)

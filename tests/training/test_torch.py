@@ -10,7 +10,6 @@ from tests.helpers import (
     environment,
     made_up,
     need_package,
-    passes_on,
     read_json,
     run,
     starting_with,
@@ -30,27 +29,6 @@ def test_a_run_trains_on_torch_without_tensorflow_and_loads_on_either():
     best = max(point["valid"] for point in about["curve"])
     assert about["backend"] == "torch" and best > 60
     assert load_run(folder).accuracy(made_up(100, "valid")) == pytest.approx(best)
-
-
-CONTIGUOUS = """
-import keras
-from importlib import import_module
-from reproduce.models.matching import MatchingGRU
-from reproduce.models.recurrent import BiGRU
-
-rnn = import_module("keras.src.backend.torch.rnn")
-seen, loop = [], rnn._fallback_gru
-rnn._fallback_gru = lambda x, state, *rest: seen.append(state) or loop(x, state, *rest)
-x, real = keras.ops.ones((3, 5, 2)), keras.ops.ones((3, 5), "bool")
-BiGRU(4)(x, real)
-BiGRU(4)(x, real, state=keras.ops.ones((3, 8)))
-MatchingGRU(4)(x, x, real, real)
-assert len(seen) >= 6 and all(state.is_contiguous() for state in seen), seen
-"""
-
-
-def test_initial_states_are_contiguous_as_cudnn_requires():
-    passes_on("torch", CONTIGUOUS, CUDA_VISIBLE_DEVICES="")
 
 
 @pytest.mark.slow
@@ -88,30 +66,3 @@ for name in {names}:
     assert done.returncode == 0, done.stderr
     for name in names:
         close(np.load(f"{name}.npy"), expected[name], 2e-4)
-
-
-RESUMED = """
-import signal
-import keras
-import reproduce
-
-settings = {"profile": "smoke", "training.max_steps": 4, "training.restarts": 1}
-settings |= {"model.encoder.dropout": 0.5, "dataset.splits.valid.sample": 10}
-whole = reproduce.train(settings=settings | {"runs_dir": "whole", "results_dir": "whole/results"})
-stop = lambda step, logs: step == 1 and signal.raise_signal(signal.SIGINT)
-for _ in range(3):
-    try:
-        stopping = keras.callbacks.LambdaCallback(on_train_batch_end=stop)
-        reproduce.train(settings=settings, callbacks=[stopping])
-    except KeyboardInterrupt:
-        continue
-    raise AssertionError("it was not interrupted")
-resumed = reproduce.train(settings=settings)
-assert [point.loss for point in resumed.info.curve] == [point.loss for point in whole.info.curve]
-assert resumed.info.weights == whole.info.weights
-"""
-
-
-@pytest.mark.slow
-def test_a_resumed_run_draws_the_dropout_of_an_unbroken_one():
-    passes_on("torch", RESUMED)

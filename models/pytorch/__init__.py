@@ -1,0 +1,1 @@
+"""The path of PyTorch: few kernels, and no waiting for a GPU."""

@@ -1,0 +1,1 @@
+"""These are collected only with KERAS_BACKEND=torch."""
