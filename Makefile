@@ -11,7 +11,7 @@ KERAS_BACKEND ?= tensorflow
 GPU_VENV ?= .venv-gpu-$(KERAS_BACKEND)
 GPU_EXTRA := $(if $(filter torch,$(KERAS_BACKEND)),pretrained,gpu)
 
-.PHONY: demo test test-all docs renew mutants test-gpu has-gpu
+.PHONY: demo test test-all docs renew trim mutants test-gpu has-gpu
 
 demo: $(VENV)/.demo
 	$(BIN)/python -m reproduce table5 profile=demo
@@ -34,6 +34,9 @@ docs: $(VENV)/.test
 
 renew: $(VENV)/.test
 	$(BIN)/python -m tests.pinned.renew $(if $(RAISE),--raise)
+
+trim: $(VENV)/.test
+	$(BIN)/python -m tests.trim_records
 
 mutants: $(VENV)/.test
 	$(BIN)/python -m tests.mutants $(FAULTS)

@@ -7,7 +7,8 @@ defaults:
   - dataset: pd
   - _self_
   - optimizer: adam
-  - chosen/arguments          # of the encoder and the head, from arguments.yaml
+  - model/encoder: null       # a model chooses these two
+  - model/head: null
   - model: cas_avg
   - chosen/model_for_dataset  # the model's `for_dataset` entry
   - profile: paper

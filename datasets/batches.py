@@ -2,12 +2,11 @@
 
 import re
 from collections.abc import Collection, Mapping
-from typing import Any
 
 import numpy as np
 
 from reproduce.datasets import features
-from reproduce.datasets.features import Batch, BatchQuestions
+from reproduce.datasets.features import Batch, BatchQuestions, Helpers
 from reproduce.datasets.features.core import CORE
 from reproduce.datasets.features.rows import FIRST_UNKNOWN_ROW, FIRST_WORD_ROW, UNKNOWN_SYMBOLS
 from reproduce.datasets.options import Example, QuestionSet
@@ -29,11 +28,11 @@ class Batcher:
         vocabulary: Vocabulary,
         needs: Collection[str] = (),
         pretrained: Mapping[str, Floats] | None = None,
-        helper: Any = None,
+        helpers: Helpers | None = None,
     ) -> None:
         self.questions, self._vocabulary = questions, vocabulary
         self._features = {name: features.named(name) for name in (*CORE, *needs)}
-        self._helper = helper
+        self._helpers = helpers or Helpers()
         self._size = len(vocabulary)
         new = [word for word in questions.words if word not in vocabulary.rows]
         keys = vocabulary.rows | {word: key for key, word in enumerate(new, self._size)}
@@ -127,6 +126,6 @@ class Batcher:
             indices,
             self._size,
             rng,
-            self._helper,
+            self._helpers,
         )
         return {name: feature.of(batch) for name, feature in self._features.items()}

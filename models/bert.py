@@ -10,6 +10,7 @@ import keras
 from keras import ops
 
 from reproduce.common.errors import InputError
+from reproduce.common.value_types import Share
 from reproduce.datasets.features.word_pieces import ENCODER_INPUTS
 from reproduce.models.inputs import Inputs, Tensor
 from reproduce.models.tools import register
@@ -108,7 +109,7 @@ def bert_encoder(
     together: bool = False,
     scaled: bool = False,
     frozen_pieces: bool = False,
-    dropout: float | None = None,
+    dropout: Share | None = None,
 ) -> tuple[Tensor, Tensor]:
     """Document and query are read apart, or `together`.
 

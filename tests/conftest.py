@@ -1,15 +1,18 @@
 import gc
 import os
+import time
 from pathlib import Path
+from types import SimpleNamespace
 
 import pytest
 from filelock import FileLock
 from hypothesis import HealthCheck, settings
+from urllib3.util import retry
 
 from reproduce.cli.main import main
 from reproduce.common import backend, gpu
-from reproduce.datasets import transfer
 from reproduce.runs.planning import costs
+from reproduce.training.step_time import StepTime
 from tests import randomness
 from tests.helpers import Outcome, Server, folders, in_process
 
@@ -63,7 +66,8 @@ def _fresh_randomness():
 @pytest.fixture(autouse=True)
 def _untimed_forecasts(monkeypatch):
     """A dry run would take real steps at the papers' sizes."""
-    monkeypatch.setattr(costs, "WORTH_TIMING", float("inf"))
+    monkeypatch.setattr(costs, "_in_its_own_process", lambda _: StepTime(0.5, 0.0, 2e9, "CPU"))
+    monkeypatch.setattr(costs, "_made_up", lambda *_: [])
 
 
 @pytest.fixture
@@ -77,7 +81,7 @@ def on_a_gpu(request):
 def waits(monkeypatch):
     """The pauses that downloads would have made."""
     asked = []
-    monkeypatch.setattr(transfer, "sleep", asked.append)
+    monkeypatch.setattr(retry, "time", SimpleNamespace(sleep=asked.append, time=time.time))
     return asked
 
 

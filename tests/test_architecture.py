@@ -57,7 +57,7 @@ def test_every_package_has_its_place():
 
 
 def test_only_readers_and_training_know_a_kind_of_reader():
-    kinds = [f"reproduce.readers.{name}." for name in ("bert", "counting", "pretrained", "tagged")]
+    kinds = [f"reproduce.readers.{name}." for name in ("counting", "pretrained")]
     kinds = (*kinds, "reproduce.readers.neural.NeuralReader", "reproduce.training.kinds")
     for folder in ("runs", "tables", "cli", "explain", "config"):
         assert not [name for name in imports_of(f"reproduce/{folder}") if name.startswith(kinds)]
@@ -98,6 +98,17 @@ check = ["check", "--against", {str(ROOT / "tests/stored/1/results")!r}]
 for command in (["--help"], ["list"], ["inspect", "q.jsonl"], ["report"], check):
     assert main(command) == 0, command
 assert not {{"keras", "tensorflow", "torch", "hydra"}} & set(sys.modules)
+"""
+    done = subprocess.run([sys.executable, "-c", script], env=environment(), capture_output=True)
+    assert done.returncode == 0, done.stderr.decode()
+
+
+def test_the_package_imports_without_what_windows_lacks():
+    script = """
+import signal, sys
+del signal.SIGUSR2
+sys.modules["resource"] = None
+from reproduce import run_table, train
 """
     done = subprocess.run([sys.executable, "-c", script], env=environment(), capture_output=True)
     assert done.returncode == 0, done.stderr.decode()

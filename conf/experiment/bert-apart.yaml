@@ -6,4 +6,7 @@ defaults:
   - override /dataset: cbt_ne
   - override /model: mcr2_tuned
   - override /profile: rebuilt
+dataset:
+  splits:
+    all_blanks: {source: null}  # scoring them would take over an hour
 training: {questions: 2400, holdout: 100}

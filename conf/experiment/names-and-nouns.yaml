@@ -2,6 +2,8 @@
 # McR² at 64 units, trained on every name and common noun of CBT's training books:
 #   python -m reproduce train +experiment=names-and-nouns
 defaults:
+  - narrow
+  - _self_
   - override /dataset: cbt_ne
   - override /model: mcr2
   - override /profile: rebuilt
@@ -10,6 +12,3 @@ dataset:
     train:
       expected: {questions: 300000}
       build: {kinds: [NE, CN]}
-model:
-  encoder: {hidden: 64}
-training: {learning_rate: 0.003}

@@ -5,4 +5,7 @@ defaults:
   - override /dataset: cbt_ne
   - override /model: roberta
   - override /profile: rebuilt
+dataset:
+  splits:
+    all_blanks: {source: null}  # scoring them would take over an hour
 training: {questions: 3600, holdout: 100}

@@ -1,12 +1,10 @@
 # @package _global_
 # A pretrained encoder that is fine-tuned, with settings for a short run. No paper has these.
+defaults: [_self_, override /model/encoder: pretrained]
 model:
   family: fine_tuned
-  kind: bert
   scoring_batch: 1
   encoder:
-    _target_: reproduce.models.bert.bert_encoder
-    fine_tune: true
     together: true
     scaled: true
     frozen_pieces: true

@@ -1,13 +1,16 @@
 # @package _global_
 # EpiReader (Trischler et al. 2016).
-defaults: [/family: baseline, _self_]
+defaults:
+  - /family: baseline
+  - _self_
+  - override /model/encoder: independent
+  - override /model/head: reasoned
 model:
   name: epireader
   needs_candidates: true
   scoring_batch: 16
   embedding: {size: 300}
-  encoder: {_target_: reproduce.models.encoders.independent, hidden: 128}
-  head: {_target_: reproduce.models.baselines.epireader.reasoned, proposals: 5, filters: 16}
+  encoder: {hidden: 128}
   loss:
     answer: {_target_: reproduce.models.baselines.epireader.extraction}
     ranking: {_target_: reproduce.models.baselines.epireader.ranking, weight: 50}

@@ -1,16 +1,16 @@
 # @package _global_
 # Gated-Attention Reader (Dhingra et al. 2017).
-defaults: [/family: glove, part/small_glove, _self_]
+defaults:
+  - /family: glove
+  - part/small_glove
+  - _self_
+  - override /model/encoder: gated_hops
+  - override /model/head: at_blank
 model:
   name: ga
   embedding: {characters: 50, spelled_both_ways: true}
-  encoder:
-    _target_: reproduce.models.encoders.gated_hops
-    hops: 2
-    dependent: false
-    dropout: ${dataset.glove_dropout}
-    qe_comm: true
-  head: {_target_: reproduce.models.heads.at_blank, renormalise: true}
+  encoder: {dropout: "${dataset.glove_dropout}"}
+  head: {renormalise: true}
 training: {learning_rate: 0.0005, clip_norm: 10}
 for_dataset:
   cnn:

@@ -3,4 +3,4 @@
 defaults: [/family: fine_tuned, part/relational, _self_]
 model:
   name: mcr2_tuned
-  encoder: {preset: "hf://google-bert/bert-base-uncased", together: false, scaled: false}
+  encoder: {together: false, scaled: false}

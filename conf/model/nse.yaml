@@ -1,6 +1,10 @@
 # @package _global_
 # Neural Semantic Encoder with one step (Munkhdalai and Yu 2017).
-defaults: [/family: baseline, _self_]
+defaults:
+  - /family: baseline
+  - _self_
+  - override /model/encoder: independent
+  - override /model/head: hypothesis_testing
 model:
   name: nse
   embedding:
@@ -10,8 +14,7 @@ model:
       member: ${glove.large.member}
       spacy: ${glove.large.spacy}
     dropout: 0.2
-  encoder: {_target_: reproduce.models.encoders.independent, cell: lstm, hidden: 218}
-  head: {_target_: reproduce.models.baselines.nse.hypothesis_testing, steps: 1}
+  encoder: {cell: lstm, hidden: 218}
 training: {learning_rate: 0.001, clip_norm: 15, patience: 1}
 for_dataset:
   cbt_cn:

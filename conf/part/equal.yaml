@@ -16,7 +16,7 @@ for_family:
         dropout: 0.0
         l2: 0.0
       encoder: {hidden: 64}
-    optimizer: {_target_: reproduce.models.optimizers.Adam, rho: null, momentum: null, nesterov: null}
+    optimizer: adam
     training:
       questions: 48000
       epochs: 1

@@ -10,5 +10,5 @@ for_family:
         dropout: 0.0
         l2: 0.0
       encoder: {hidden: "${dataset.cas.hidden}"}
-    optimizer: {_target_: reproduce.models.optimizers.Adam, rho: null, momentum: null, nesterov: null}
+    optimizer: adam
     training: {batch_size: 32}

@@ -97,7 +97,7 @@ for_family:
     dataset: {glove_dropout: 0.1}
     training: {learning_rate: 0.002, disguise: 0.1, among_candidates: true}
   baseline:  # their own sizes, with this profile's schedule, which is made for Adam
-    optimizer: {_target_: reproduce.models.optimizers.Adam, rho: null, momentum: null, nesterov: null}
+    optimizer: adam
   bert:  # frozen. The cached states take about 0.7 MB a question.
     model:
       encoder: {fine_tune: false}

@@ -8,5 +8,5 @@ rows:
   dgr: {label: DGR (reconstructed), overrides: [model=dgr], differs: DGR is our reconstruction}
 profiles:
   rebuilt:
-    overrides_on:  # Table 2's runs
-      cbt_ne: [model.encoder.hidden=64, training.learning_rate=0.003]
+    runs:
+      - {overrides: [+experiment=narrow]}  # Table 2's runs

@@ -10,5 +10,5 @@ notes:
   - The paper's example comes from Who-did-What, which needs a licence. Ours comes from CBT.
 profiles:
   rebuilt:
-    overrides_on:  # Table 2's runs
-      cbt_ne: [model.encoder.hidden=64, training.learning_rate=0.003]
+    runs:
+      - {overrides: [+experiment=narrow]}  # Table 2's runs

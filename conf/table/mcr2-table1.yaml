@@ -1,6 +1,5 @@
 title: "McR² paper, Table 1: accuracy on the Children's Book Test and Who-did-What"
 seeds: [1]
-versus: as
 columns:
   cbt_ne_valid: {label: NE valid, dataset: cbt_ne, split: valid}
   cbt_ne_test: {label: NE test, dataset: cbt_ne, split: test}
@@ -110,34 +109,21 @@ profiles:
     notes:
       - GA's figure on Relaxed valid is its own paper's. McR²'s table prints 72.16.
   rebuilt:
-    without_versus: true  # its rows differ in size and vectors; equal-budget compares them fairly
-    # AS, GA and McR² have their papers' sizes on NE. These share their runs with Tables 2 and 4.
-    overrides:
-      aoa: &ablation [model.encoder.hidden=64, training.learning_rate=0.003]
-      dgr: *ablation
-      mcr2_char: *ablation
-      as_ensemble: *ablation
-      # The runs of equal-budget, and a second seed for each ensemble.
-      iaa: &equal [model.family=equal]
-      epireader: [model.family=equal, model.loss.ranking.weight=1]
-      fine_grained: *equal
-      nse: *equal
-      nse_gating: *equal
-      nse_adaptive: *equal
-      attsum_feat: *equal
-      attsum_feat_l1: *equal
-      attsum_feat_l2: *equal
-      aoa_ensemble: *equal
-    seeds_for:
-      as_ensemble: [1, 2, 3]
-      epireader_ensemble: [1, 2]
-      iaa_ensemble: [1, 2]
-      aoa_ensemble: [1, 2]
-    overrides_on:
-      cbt_cn: [model.encoder.hidden=64, training.learning_rate=0.003]
-    overrides_at:  # chosen on NE validation
-      ga: {cbt_ne: [training.epochs=2, dataset.glove_dropout=0.2]}
-      mcr2: {cbt_ne: [training.epochs=3, model.embedding.dropout=0.25]}
+    # AS, GA and McR² have their papers' sizes on NE. The others share their runs with Tables 2
+    # and 4, and with equal-budget, which is the fair comparison.
+    runs:
+      - rows: [aoa, dgr, mcr2_char, as_ensemble]
+        datasets: [cbt_ne]
+        overrides: [+experiment=narrow]
+      - rows: [iaa, epireader, fine_grained, nse, nse_gating, nse_adaptive, aoa_ensemble]
+        overrides: [model.family=equal]
+      - {rows: [attsum_feat, attsum_feat_l1, attsum_feat_l2], overrides: [model.family=equal]}
+      - {rows: [epireader], overrides: [model.loss.ranking.weight=1]}
+      - {datasets: [cbt_cn], overrides: [+experiment=narrow]}
+      - {rows: [ga], datasets: [cbt_ne], overrides: [+experiment=ga-ne]}
+      - {rows: [mcr2], datasets: [cbt_ne], overrides: [+experiment=mcr2-ne]}
+      - {rows: [as_ensemble], seeds: [1, 2, 3]}
+      - {rows: [epireader_ensemble, iaa_ensemble, aoa_ensemble], seeds: [1, 2]}
     required: [cbt_ne_valid, cbt_ne_test]
     at_least: {mcr2: {cbt_ne_valid: 79}, ga: {cbt_ne_valid: 77.5}}
     missed: [mcr2]

@@ -35,11 +35,10 @@ notes:
   - The paper's figures for the last three rows come from its Table 1.
 profiles:
   rebuilt:
-    # One width and one whole epoch for every row.
-    overrides_on:
-      cbt_ne: &ablation [model.encoder.hidden=64, training.learning_rate=0.003]
-      cbt_cn: *ablation
-    seeds_on: {cbt_ne: [1, 2, 3], cbt_cn: [1, 2]}
+    runs:
+      - {overrides: [+experiment=narrow], seeds: [1, 2, 3]}  # one width and one epoch for every row
+      - {datasets: [cbt_cn], seeds: [1, 2]}
+      - {rows: [mcr2_char], seeds: [1]}
     required: [cbt_ne_valid, cbt_ne_test]
     at_least:
       mcr2: &target {cbt_ne_valid: 72}

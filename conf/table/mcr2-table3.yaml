@@ -3,18 +3,26 @@ seeds: [1]
 columns:
   cbt_cn_valid: {label: CN valid, dataset: cbt_cn, split: valid}
   cbt_ne_valid: {label: NE valid, dataset: cbt_ne, split: valid}
+  cbt_ne_test: {label: NE test, dataset: cbt_ne, split: test, profiles: [rebuilt]}
 rows:
-  mcr2_char: {label: McR² with characters, overrides: [model=mcr2_char], paper: [74.5, 79.9]}
-  mcr2_bert: {label: BERT encoder, overrides: [model=mcr2_bert], paper: [79.3, 78.1]}
+  human: {label: Humans, paper: [null, null, 81.6], profiles: [rebuilt]}
+  mcr2_char: {label: McR² with characters, overrides: [model=mcr2_char], paper: [74.5, 79.9, 75.96]}
+  mcr2_bert:
+    label: BERT encoder
+    overrides: [model=mcr2_bert]
+    columns: [cbt_cn_valid, cbt_ne_valid]
+    paper: [79.3, 78.1, null]
   roberta:
     label: RoBERTa base (beyond the paper)
     overrides: [model=roberta, +experiment=roberta]
-    columns: [cbt_ne_valid]
+    columns: [cbt_ne_valid, cbt_ne_test]
     profiles: [rebuilt]
     differs: RoBERTa is not in the paper, and may have read the books
 profiles:
   rebuilt:
-    overrides:  # Table 2's runs
-      mcr2_char: [model.encoder.hidden=64, training.learning_rate=0.003]
+    overrides:
+      mcr2_char: [+experiment=narrow]  # Table 2's runs
+    notes:
+      - The paper's figures on NE test come from its Table 1.
     required: [cbt_ne_valid, cbt_cn_valid]
     at_least: {roberta: {cbt_ne_valid: 86}}

@@ -16,7 +16,7 @@ notes:
 profiles:
   rebuilt:
     required: [cbt_ne_valid, cft_human]
-    overrides:
-      mcr2: [training.epochs=3, model.embedding.dropout=0.25]  # the run of mcr2-table1
-    seeds_on: {pd: [1, 2, 3]}
+    runs:
+      - {rows: [mcr2], overrides: [+experiment=mcr2-ne]}
+      - {datasets: [pd], seeds: [1, 2, 3]}
     at_least: {bert_chinese: {cft_human: 55}}

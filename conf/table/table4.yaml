@@ -64,15 +64,12 @@ rows:
 profiles:
   rebuilt:
     seeds: [1]
-    seeds_on: {cbt_cn: [1, 2, 3]}
-    seeds_for: {as_ensemble: [1, 2, 3], cas_avg_ensemble: [1, 2, 3]}
-    overrides:
-      aoa: &small [model.encoder.hidden=64, training.learning_rate=0.003]
-      as_ensemble: *small
-      cas_avg_ensemble: *small
-      lstm: &equal [model.family=equal]  # the runs of equal-budget
-      memnn: *equal
-    overrides_on: {cbt_cn: *small}
+    runs:
+      - {rows: [aoa, as_ensemble, cas_avg_ensemble], overrides: [+experiment=narrow]}
+      - {rows: [as_ensemble, cas_avg_ensemble], seeds: [1, 2, 3]}
+      - {rows: [as, cas_avg], datasets: [cbt_cn], seeds: [1, 2, 3]}
+      - {rows: [as, cas_avg, lstm, memnn], datasets: [cbt_cn], overrides: [+experiment=narrow]}
+      - {rows: [lstm, memnn], overrides: [model.family=equal]}  # on NE, the runs of equal-budget
     required: [cbt_ne_valid, cbt_ne_test]
     at_least: {as: {cbt_ne_valid: 72}, cas_avg: {cbt_ne_valid: 72}}
     skip: &cnn

@@ -64,13 +64,8 @@ profiles:
         the two rows marked "no vectors".
       - The two rows with stories go beyond the paper. They train the runs of AS and CAS further.
     overrides:
-      as_no_vectors: &learned
-        - model.embedding.vectors.spacy=null
-        - model.embedding.frozen=false
-        - dataset.cas.embedding=64
-        - dataset.shortlist=20000
-        - training.learning_rate=0.005
-      cas_avg_no_vectors: *learned
+      as_no_vectors: [+experiment=no-vectors]
+      cas_avg_no_vectors: [+experiment=no-vectors]
     required: [pd_valid, pd_test, cft_auto, cft_human, cmrc_valid]
     at_least:
       as: &targets {pd_valid: 37, cmrc_valid: 30}

@@ -4,12 +4,12 @@ A module in this package is found by itself. Sequences are padded on the right.
 """
 
 import pkgutil
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from functools import cache, cached_property
 from importlib import import_module
 from inspect import isfunction
-from typing import Any, TypeVar
+from typing import Any, Protocol, TypeVar
 
 import numpy as np
 from numpy.typing import NDArray
@@ -20,6 +20,25 @@ from reproduce.datasets.token_store import Ints
 
 Array = NDArray[Any]
 Batch = dict[str, Array]
+Tokens = Sequence[str]
+
+
+class Tagger(Protocol):
+    def tags(self, texts: Iterable[Tokens]) -> list[Ints]: ...
+
+
+class PretrainedEncoder(Protocol):
+    def apart(self, texts: Sequence[Tokens]) -> Batch: ...
+    def together(self, documents: Sequence[Tokens], queries: Sequence[Tokens]) -> Batch: ...
+    def states(self, text: Tokens) -> Array: ...
+
+
+@dataclass(frozen=True)
+class Helpers:
+    """Models that some features are made with."""
+
+    tagger: Tagger | None = None
+    encoder: PretrainedEncoder | None = None
 
 
 @dataclass(frozen=True, eq=False)
@@ -51,7 +70,19 @@ class BatchQuestions:
     indices: Ints  # among `questions`
     vocabulary_size: int  # the embedding's rows
     rng: np.random.Generator | None  # in training alone
-    helper: Any = None  # the reader's own, such as BERT's tokeniser
+    helpers: Helpers
+
+    @property
+    def tagger(self) -> Tagger:
+        if not self.helpers.tagger:
+            raise InputError("This reader reads tags: set model.options.tagger=en_core_web_sm.")
+        return self.helpers.tagger
+
+    @property
+    def encoder(self) -> PretrainedEncoder:
+        if not self.helpers.encoder:
+            raise InputError("This reader reads word pieces: choose model/encoder=pretrained.")
+        return self.helpers.encoder
 
     @cached_property
     def documents(self) -> list[list[str]]:

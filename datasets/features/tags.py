@@ -1,4 +1,4 @@
-"""Tokens' tags, and words' frequency. The batch's `helper` is an `Annotator`."""
+"""Tokens' tags, and words' frequency."""
 
 from functools import lru_cache
 
@@ -15,7 +15,7 @@ TAGS = PARTS_OF_SPEECH, ENTITY_TYPES  # how many values each tag has
 @lru_cache(maxsize=1)
 def tagged(batch: BatchQuestions) -> list[Array]:
     """A document's tags, its query's, the next one's..."""
-    return list(batch.helper.tags(batch.written))
+    return batch.tagger.tags(batch.written)
 
 
 @feature("questions", "document", 2, dtype="int32")

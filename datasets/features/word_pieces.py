@@ -1,7 +1,5 @@
 """A pretrained encoder's word pieces, in segments, with the way back to the words; or a frozen
 encoder's states.
-
-The batch's `helper` has `apart(texts)`, `together(documents, queries)` and `states(text)`.
 """
 
 from collections.abc import Sequence
@@ -113,8 +111,8 @@ def _as_arrays(segments: list[list[int]], starts: dict[str, list[Array]]) -> Bat
 @lru_cache(maxsize=2)
 def _segments_of(part: str, batch: BatchQuestions) -> Batch:
     if part == "joint":
-        return batch.helper.together(batch.documents, batch.queries)
-    return batch.helper.apart(batch.documents if part == "document" else batch.queries)
+        return batch.encoder.together(batch.documents, batch.queries)
+    return batch.encoder.apart(batch.documents if part == "document" else batch.queries)
 
 
 def _of_segments(part: str, name: str, batch: BatchQuestions) -> Array:
@@ -122,7 +120,7 @@ def _of_segments(part: str, name: str, batch: BatchQuestions) -> Array:
 
 
 def _states(part: str, batch: BatchQuestions) -> list[Array]:
-    return [*map(batch.helper.states, batch.documents if part == "document" else batch.queries)]
+    return [*map(batch.encoder.states, batch.documents if part == "document" else batch.queries)]
 
 
 def _declare() -> None:

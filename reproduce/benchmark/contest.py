@@ -1,8 +1,6 @@
 """Contenders take turns on each batch. Each has its own process, memory and threads."""
 
 import os
-import resource
-import sys
 import time
 from collections.abc import Callable, Mapping, Sequence
 from concurrent.futures import ProcessPoolExecutor
@@ -93,5 +91,4 @@ def _time(task: str, batch: object) -> float:
 
 
 def _peak() -> int:
-    unit = 2**20 if sys.platform == "darwin" else 2**10
-    return resource.getrusage(resource.RUSAGE_SELF).ru_maxrss // unit
+    return backend.peak_bytes() // 2**20

@@ -17,8 +17,8 @@ from reproduce.datasets.features import Batch
 from reproduce.datasets.features.word_pieces import ENCODER_INPUTS
 from reproduce.datasets.options import QuestionSet
 from reproduce.datasets.vocabulary import Vocabulary
-from reproduce.readers import bert, language_model
-from reproduce.readers.bert_inputs import BertInputs
+from reproduce.readers import language_model
+from reproduce.readers.helpers import helpers_for, lacking_keras_hub
 from reproduce.runs.planning.data import Data
 from reproduce.runs.stored import provenance
 from reproduce.training.trainer import trainer_for
@@ -41,7 +41,7 @@ class FineTuning:
 
 def measure(settings: Settings, rounds: int) -> Json:
     """Mean seconds a question, ours beside plain PyTorch's."""
-    for lacking in (*bert.lacking_extra(), *language_model.lacking_extra()):
+    for lacking in (*lacking_keras_hub(), *language_model.lacking_extra()):
         raise lacking
     load, size = _load(settings, Data(), rounds), settings.training.batch_size
     say(f"Timing {settings.model.name}")
@@ -76,9 +76,9 @@ def _load(settings: Settings, data: Data, rounds: int) -> FineTuning:
     encoder["preset"] = pretrained.location
     split, store = training_split(settings, data)
     backend.import_quietly()
-    helper = BertInputs(pretrained.location, None, None)
+    helpers = helpers_for(None, pretrained.location, None, None)
     questions = QuestionSet(store, settings.dataset.lowercase)
-    batcher = Batcher(questions, Vocabulary([], False, False, 1, 0), _FEATURES, helper=helper)
+    batcher = Batcher(questions, Vocabulary([], False, False, 1, 0), _FEATURES, helpers=helpers)
     rng = np.random.default_rng(0)
 
     def in_their_parts(places: list[float]) -> list[Parts]:

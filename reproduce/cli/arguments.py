@@ -26,6 +26,7 @@ LARGE_INPUTS = (
     "pd",
     "cnn",
     "longest",
+    "batches",
     "build",
     "segmenter",
     "predict",

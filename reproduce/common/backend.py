@@ -208,6 +208,14 @@ def keep_freed_memory() -> None:
             ctypes.CDLL(None).mallopt(option, value)
 
 
+def peak_bytes() -> int:
+    """The most memory that this process has held."""
+    import resource  # Windows has none
+
+    unit = 1 if sys.platform == "darwin" else 1024
+    return resource.getrusage(resource.RUSAGE_SELF).ru_maxrss * unit
+
+
 def device() -> str:
     """What the started backend computes on."""
     import keras

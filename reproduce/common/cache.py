@@ -1,4 +1,4 @@
-"""The cache folder, and facts about large files that are slow to work out."""
+"""The cache folder, and facts that are slow to work out."""
 
 import hashlib
 import json
@@ -25,12 +25,26 @@ def remembered(fact: str, path: Path, work_out: Callable[[Path], Any]) -> Any:
     """`work_out(path)`, which is called again only once that file or folder has changed."""
     key = hashlib.sha256(json.dumps([fact, stamp(path)]).encode()).hexdigest()[:16]
     if key not in _in_memory:
-        stored = Path(default_data_dir()).expanduser() / "prepared" / "facts" / f"{key}.json"
-        try:
-            _in_memory[key] = msgspec.json.decode(stored.read_bytes())
-        except (OSError, msgspec.DecodeError):
-            _in_memory[key] = work_out(path)
-            # With a cache that cannot be written, each process works the fact out for itself.
-            with suppress(OSError), replacing(stored) as scratch:
-                scratch.write_bytes(msgspec.json.encode(_in_memory[key]))
+        known = recalled(key)
+        _in_memory[key] = work_out(path) if known is None else known
+        if known is None:
+            keep(key, _in_memory[key])
     return _in_memory[key]
+
+
+def recalled(key: str) -> Any:
+    """None if nothing is kept."""
+    try:
+        return msgspec.json.decode(_place(key).read_bytes())
+    except (OSError, msgspec.DecodeError):
+        return None
+
+
+def keep(key: str, fact: Any) -> None:
+    """With a cache that cannot be written, each process works the fact out for itself."""
+    with suppress(OSError), replacing(_place(key)) as scratch:
+        scratch.write_bytes(msgspec.json.encode(fact))
+
+
+def _place(key: str) -> Path:
+    return Path(default_data_dir()).expanduser() / "prepared" / "facts" / f"{key}.json"

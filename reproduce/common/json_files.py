@@ -12,7 +12,7 @@ from reproduce.common.errors import InputError
 from reproduce.common.writing import write_text
 
 # A released version must stay readable, and keeps a sample in tests/stored.
-VERSIONS = {"run": 4, "record": 4, "start": 2, "set": 2, "table": 2, "build": 1}
+VERSIONS = {"run": 4, "record": 4, "start": 2, "set": 2, "table": 3, "build": 1}
 Json = dict[str, Any]
 T = TypeVar("T")
 

@@ -6,7 +6,9 @@ from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 
 STOP_SIGNALS = (signal.SIGINT, signal.SIGTERM)
-TIME_LIMIT = signal.SIGUSR2  # submitit has Slurm send this shortly before a job's end
+# submitit has Slurm send this shortly before a job's end. Windows has no such signal.
+TIME_LIMIT: int | None = getattr(signal, "SIGUSR2", None)
+ALL_SIGNALS = (*STOP_SIGNALS, TIME_LIMIT) if TIME_LIMIT else STOP_SIGNALS
 
 
 @contextmanager

@@ -2,8 +2,8 @@
 
 import re
 import sys
-from collections.abc import Sequence
-from contextlib import suppress
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager, suppress
 from functools import cache
 from pathlib import Path
 from typing import Any
@@ -22,11 +22,11 @@ from reproduce.config.checks import flatten, typed
 from reproduce.config.folders import CONF, config_folders, group
 from reproduce.config.overrides import chooses_a_file, has_key, key_of, parsed
 from reproduce.config.schema import Embedding, Settings
-from reproduce.config.session import UNTYPED, WHOLE, hydra_on, plain_error
+from reproduce.config.session import WHOLE, hydra_on, plain_error
 from reproduce.datasets.spacy_vectors import installed
 from reproduce.datasets.vectors import vectors_width
 
-_GROUPS = ("model", "dataset", "profile", "optimizer", "experiment")
+_GROUPS = ("model", "dataset", "profile", "optimizer", "experiment", "model/encoder", "model/head")
 _DROP_ENTRIES = ("~for_dataset", "~for_family")  # once a run has taken its own
 # Hydra's other settings are about a job's working folder and its logs, which a run does not have.
 _HYDRA_KEYS_IN_USE = re.compile(
@@ -70,10 +70,9 @@ class Composer:
 
     def config(self, overrides: Sequence[str]) -> DictConfig:
         """The composed config, with its `hydra` node and its `${...}` unresolved."""
-        self._prepare(overrides)
-        with hydra_on(self.folders):
+        with self._prepared(overrides) as (_, completed):
             try:
-                config = compose(WHOLE, [*overrides, *_DROP_ENTRIES], return_hydra_config=True)
+                config = compose(WHOLE, completed, return_hydra_config=True)
             except ConfigCompositionException as error:
                 raise self._explained(error, overrides) from None
         if self.config_dir or any(key_of(override).startswith("hydra") for override in overrides):
@@ -96,36 +95,29 @@ class Composer:
         config = self.config(overrides)
         if package not in (None, "_global_") and OmegaConf.select(config, str(package)) is None:
             raise unknown("package", str(package), map(str, config))
-        with hydra_on(self.folders) as hydra:
-            hydra.show_cfg(WHOLE, [*overrides, *_DROP_ENTRIES], kind, package, resolve)
+        with self._prepared(overrides) as (hydra, completed):
+            hydra.show_cfg(WHOLE, completed, kind, package, resolve)
 
     def show_info(self, overrides: Sequence[str], kind: str) -> None:
         """Hydra's `--info`."""
         self.config(overrides)
-        with hydra_on(self.folders) as hydra:
-            hydra.show_info(kind, WHOLE, [*overrides, *_DROP_ENTRIES])
+        with self._prepared(overrides) as (hydra, completed):
+            hydra.show_info(kind, WHOLE, completed)
 
     def _remembered(self, overrides: Sequence[str]) -> DictConfig:
-        key = (WHOLE, *overrides)
+        key = tuple(overrides)
         if key not in self._composed:
             self._composed[key] = self.config(overrides)
         config: DictConfig = self._composed[key]
         return config
 
-    def _prepare(self, overrides: Sequence[str]) -> None:
+    @contextmanager
+    def _prepared(self, overrides: Sequence[str]) -> Iterator[tuple[Any, list[str]]]:
+        """Hydra, with the entries that apply in its store, and the overrides to give it."""
         for override in overrides:
             self._check_form(override)
-        entries.store(entries.entries_for(overrides, self._look_up))
-
-    def _look_up(self, choices: tuple[str, ...]) -> Json:
-        key = (UNTYPED, *choices)
-        if key not in self._composed:
-            entries.store(entries.NO_ENTRIES)
-            with hydra_on(self.folders):
-                config = compose(UNTYPED, [*choices, "~sources"], return_hydra_config=True)
-            self._composed[key] = {"model": {}, "dataset": {}} | _unresolved(config)
-        found: Json = self._composed[key]
-        return found
+        with hydra_on(self.folders) as hydra:
+            yield hydra, [*entries.prepare(hydra, self.folders, overrides), *_DROP_ENTRIES]
 
     def _check_form(self, override: str) -> None:
         key, given = key_of(override), parsed(override)

@@ -1,96 +1,143 @@
-"""Settings that follow from others: `for_dataset`, `for_family`, and a function's arguments.
+"""Settings that follow from others: the entries of `for_dataset` and `for_family`.
 
-A defaults list can choose by a group's option, but not by a value such as `dataset.name`. So these
-entries are looked up first and put into Hydra's `ConfigStore`, where conf/config.yaml names them.
+A defaults list can choose by a group's option, but not by a value such as `dataset.name`. So the
+entries are read from the files that Hydra is about to compose, and put into its `ConfigStore`,
+where conf/config.yaml names them.
 """
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
 
 from hydra.core.config_store import ConfigStore
+from hydra.types import RunMode
+from omegaconf import OmegaConf
 
 from reproduce.common.errors import unknown
 from reproduce.common.json_files import Json
-from reproduce.config import parts
-from reproduce.config.folders import CONF, group
-from reproduce.config.overrides import chooses_a_file, has_key, key_of
+from reproduce.config.checks import flatten
+from reproduce.config.folders import CONF, group, read_yaml
+from reproduce.config.overrides import chooses_a_file, has_key, key_of, parsed
+from reproduce.config.session import WHOLE
 
-NO_ENTRIES: Json = {"arguments": {}, "model_for_dataset": {}, "for_dataset": {}, "for_family": {}}
-_PLAIN_MODEL = "model=cas_avg"  # it has no `for_dataset` of its own
-
-# Gives the content of the files that some overrides choose, without entries.
-LookUp = Callable[[tuple[str, ...]], Json]
-
-
-def store(entries: Json) -> None:
-    for name, content in entries.items():
-        ConfigStore.instance().store(name, content, group="chosen", package="_global_")
+_ENTRIES = ("model_for_dataset", "for_dataset", "for_family")
+_AFTER_THE_MODEL = "chosen/model_for_dataset"
+_PART_GROUPS = ("model/encoder", "model/head", "optimizer")
+_NO_FILE = "_none_"  # an empty option of each of those groups
 
 
-def entries_for(overrides: Sequence[str], look_up: LookUp) -> Json:
-    """The reader and the data are looked up apart, so that a table's cells share their look-ups."""
-    choices = [_as_choice(override) for override in overrides if _chooses(override)]
-    reader = look_up(_without(choices, "dataset"))
-    data = look_up((*_without(choices, "model", "optimizer"), _PLAIN_MODEL))
-    dataset, family = data["dataset"].get("name"), reader["model"].get("family")
+@dataclass(frozen=True)
+class File:
+    name: str  # as the defaults list has it
+    content: Json  # where its package puts it
+    is_before_the_profile: bool
 
-    def model_alone() -> Json:
-        return look_up((f"model='{reader['hydra']['runtime']['choices']['model']}'",))
 
-    if has_key(overrides, "model.family") and family is not None:
-        families = {*group("family", [CONF]), *reader["for_family"]}
-        if family not in families and family != model_alone()["model"].get("family"):
-            raise unknown("model.family", str(family), families)
+def prepare(hydra: Any, folders: Sequence[Path], overrides: Sequence[str]) -> list[str]:
+    """Store the entries that apply, and return the overrides to compose with."""
+    for name in _ENTRIES:
+        _store(name, [])
+    files = _files(hydra, folders, overrides)
+    contents = [file.content for file in files]
+    dataset = _last("dataset.name", contents, overrides)
+    family = _last("model.family", contents, overrides)
+    if has_key(overrides, "model.family"):
+        _require_known(family, contents)
 
+    of_model = [file.content for file in files if file.is_before_the_profile]
+    of_profile = [file.content for file in files if not file.is_before_the_profile]
     entries = {
-        "arguments": _arguments(reader["model"]),
-        "model_for_dataset": {},
-        "for_dataset": _entry(data, "for_dataset", dataset),
-        "for_family": _entry(reader, "for_family", family),
+        "model_for_dataset": _entries(of_model, "for_dataset", dataset),
+        "for_dataset": _entries(of_profile, "for_dataset", dataset),
+        "for_family": _entries(contents, "for_family", family),
     }
-    if _entry(reader, "for_dataset", dataset):
-        entries["model_for_dataset"] = _entry(model_alone(), "for_dataset", dataset)
-    chose_optimizer = has_key(overrides, "optimizer") or (
-        has_key(overrides, "experiment") and _optimizer(reader) != _optimizer(model_alone())
+    every_entry = [entry for some in entries.values() for entry in some]
+    choices = _optimizer_of(every_entry, files, overrides)
+    for name, some in entries.items():
+        _store(name, some)
+    if choices:
+        files = _files(hydra, folders, [*overrides, *choices])
+    return [*overrides, *choices, *_without_replaced_parts(files, every_entry, overrides)]
+
+
+def _files(hydra: Any, folders: Sequence[Path], overrides: Sequence[str]) -> list[File]:
+    """In the order of composing. Hydra's own configs and ours in its store are no files."""
+    choices = [*filter(chooses_a_file, overrides), "~sources"]  # large, and without entries
+    defaults = hydra.config_loader.compute_defaults_list(WHOLE, choices, RunMode.RUN).defaults
+    files, is_before_the_profile = [], True
+    for default in defaults:
+        is_before_the_profile &= default.config_path != _AFTER_THE_MODEL
+        name = default.config_path.removesuffix(".yaml")
+        paths = [path for folder in folders if (path := folder / f"{name}.yaml").is_file()]
+        if not paths:
+            continue
+        content = read_yaml(paths[-1])
+        for key in reversed(default.package.split(".")) if default.package else ():
+            content = {key: content}
+        files.append(File(name, content, is_before_the_profile))
+    return files
+
+
+def _last(key: str, contents: Sequence[Json], overrides: Sequence[str]) -> Any:
+    """The value that the key is given last."""
+    value = None
+    for content in contents:
+        value = dict(flatten(content)).get(key, value)
+    for override in overrides:
+        if key_of(override) == key:
+            value = parsed(override).value()
+    return value
+
+
+def _require_known(family: str | None, contents: Sequence[Json]) -> None:
+    families = {*group("family", [CONF]), _last("model.family", contents, ())}
+    for content in contents:
+        families.update(content.get("for_family") or {})
+    if family is not None and family not in families:
+        raise unknown("model.family", str(family), filter(None, families))
+
+
+def _entries(contents: Sequence[Json], section: str, name: str | None) -> list[Json]:
+    found = ((content.get(section) or {}).get(name) for content in contents)
+    return [dict(entry) for entry in found if entry]
+
+
+def _store(name: str, entries: Sequence[Json]) -> None:
+    merged = OmegaConf.merge({}, *entries)
+    ConfigStore.instance().store(name, merged, group="chosen", package="_global_")
+
+
+def _optimizer_of(
+    entries: list[Json], files: Sequence[File], overrides: Sequence[str]
+) -> list[str]:
+    """The override for an entry's `optimizer: NAME`, which is taken out of it. The entries leave
+    the optimiser alone if the user or an experiment has chosen one.
+    """
+    is_chosen = has_key(overrides, "optimizer") or any(
+        "override /optimizer" in default
+        for file in files
+        if file.name.startswith("experiment/")
+        for default in file.content.get("defaults", ())
     )
-    if chose_optimizer:
-        for entry in entries.values():
+    choices = []
+    for entry in entries:
+        if is_chosen:
             entry.pop("optimizer", None)
-    return entries
+        elif isinstance(entry.get("optimizer"), str):
+            choices = [f"optimizer={entry.pop('optimizer')}"]
+    return choices
 
 
-def _chooses(override: str) -> bool:
-    """Whether it may change which entries apply."""
-    key = key_of(override)
-    if key.startswith("hydra"):
-        return False
-    names_an_entry = key in ("dataset.name", "model.family") or key.endswith("._target_")
-    return names_an_entry or chooses_a_file(override)
-
-
-def _as_choice(override: str) -> str:
-    """A look-up has no schema, so a key may be new to it."""
-    if chooses_a_file(override) or override.startswith("~"):
-        return override
-    return "++" + override.lstrip("+")
-
-
-def _without(choices: Sequence[str], *sections: str) -> tuple[str, ...]:
-    return tuple(choice for choice in choices if key_of(choice).split(".")[0] not in sections)
-
-
-def _entry(config: Json, section: str, name: str | None) -> Json:
-    entries = config.get(section) or {}
-    return dict(entries.get(name) or {})
-
-
-def _optimizer(config: Json) -> str:
-    return str(config["hydra"]["runtime"]["choices"]["optimizer"])
-
-
-def _arguments(model: Json) -> Json:
-    """They go by the function, so a user's own head inherits none of the defaults of ours."""
-    arguments = {}
-    for name in ("encoder", "head"):
-        target = str((model.get(name) or {}).get("_target_"))
-        arguments[name] = parts.default_arguments(target) or {}
-    return {"model": arguments}
+def _without_replaced_parts(
+    files: Sequence[File], entries: Sequence[Json], overrides: Sequence[str]
+) -> list[str]:
+    """A group's file holds the arguments of its own function, and goes if `_target_` is another."""
+    contents, dropped = [*(file.content for file in files), *entries], []
+    for name in _PART_GROUPS:
+        key = f"{name.replace('/', '.')}._target_"
+        of_group = [file.content for file in files if file.name.startswith(f"{name}/")]
+        if of_group and _last(key, of_group, ()) != _last(key, contents, overrides):
+            ConfigStore.instance().store(_NO_FILE, {}, group=name)
+            dropped.append(f"{name}={_NO_FILE}")
+    return dropped

@@ -1,5 +1,8 @@
 """The project's `conf/`, and a folder of the user's with the same layout."""
 
+from copy import deepcopy
+from functools import cache
+from io import StringIO
 from pathlib import Path
 from typing import Any
 
@@ -29,8 +32,13 @@ def group(name: str, folders: list[Path]) -> dict[str, Path]:
 
 
 def read_yaml(path: Path) -> Any:
-    """A file that is data and takes no part in composing, such as a table."""
+    """One file as it stands, without composing."""
     try:
-        return OmegaConf.to_container(OmegaConf.load(path))
+        return deepcopy(_parsed(path.read_text("utf-8")))
     except (yaml.YAMLError, OmegaConfBaseException, UnicodeError) as error:
         raise InputError(f"{path}: {' '.join(str(error).split())}") from None
+
+
+@cache
+def _parsed(text: str) -> Any:
+    return OmegaConf.to_container(OmegaConf.load(StringIO(text)))

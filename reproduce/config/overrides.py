@@ -25,6 +25,11 @@ def key_of(override: str) -> str:
     return override.partition("=")[0].lstrip("+~")
 
 
+def value_of(override: str) -> str:
+    """As it is written."""
+    return override.partition("=")[2]
+
+
 def has_key(overrides: Iterable[str], key: str) -> bool:
     return key in map(key_of, overrides)
 
@@ -34,6 +39,19 @@ def chooses_a_file(override: str) -> bool:
     key = key_of(override)
     is_known_group = key in ("model", "dataset", "profile", "optimizer") or "/" in key
     return is_known_group or (override[0] in "+~" and "." not in key and key not in _VALUES)
+
+
+def joined(overrides: Sequence[str]) -> list[str]:
+    """Hydra takes one `+experiment`, so several become one list, in which a later file wins."""
+    of_experiments = [override for override in overrides if key_of(override) == "experiment"]
+    if len(of_experiments) < 2:
+        return list(overrides)
+    names: list[object] = []
+    for override in of_experiments:
+        value = parsed(override).value()
+        names += value if isinstance(value, list) else [value]
+    others = [override for override in overrides if override not in of_experiments]
+    return [*others, written("+experiment", list(dict.fromkeys(names)))]
 
 
 def names_a_path(key: str) -> bool:
@@ -53,6 +71,11 @@ def written(key: str, value: object) -> str:
     return f"{key}={_in_grammar(value)}"
 
 
+def with_value(override: str, value: object) -> str:
+    """The override, with any `+` that it has, for another value."""
+    return written(override.partition("=")[0], value)
+
+
 def from_mapping(settings: Mapping[str, Any] | None) -> list[str]:
     overrides = []
     for key, value in flatten(settings or {}):
@@ -66,10 +89,10 @@ def quote_paths(overrides: Sequence[str]) -> list[str]:
     """A path that is typed on the command line needs no quotes."""
     quoted = []
     for override in overrides:
-        key, _, value = override.partition("=")
+        key, value = key_of(override), value_of(override)
         is_bare = value[:1] not in ("", "'", '"') and value != "null"
         if names_a_path(key) and is_bare:
-            override = written(key, Path(value).expanduser())
+            override = with_value(override, Path(value).expanduser())
         quoted.append(override)
     return quoted
 

@@ -1,29 +1,20 @@
 """Parts: the settings that name code, by `_target_`. They are checked without importing Keras."""
 
-from collections.abc import Iterator
+import ast
+from collections.abc import Collection, Iterator
+from contextlib import suppress
 from functools import cache
-from typing import Annotated, Any
+from importlib.util import find_spec
+from pathlib import Path
+from typing import Any, Literal
 
+from reproduce.common import value_types
 from reproduce.common.errors import InputError, suggestion
-from reproduce.common.json_files import Json
-from reproduce.common.value_types import Amount, Count, Positive, Share, Whole, one_of
 from reproduce.config.checks import typed
-from reproduce.config.folders import CONF, read_yaml
 from reproduce.config.schema import Part, Settings
 
-# An argument's name means the same in each of our functions. Any other is checked by its default.
-_TYPES: dict[str, Any] = {
-    **dict.fromkeys(("hidden", "units", "layers", "memory", "steps", "words", "others"), Count),
-    **dict.fromkeys(("proposals", "filters"), Count),
-    **dict.fromkeys(("dropout", "beta_1", "beta_2"), Share),
-    **dict.fromkeys(("scale", "epsilon"), Positive),
-    **dict.fromkeys(("l2", "margin"), Amount),
-    "hops": Whole,
-    "cell": Annotated[str, one_of("gru", "lstm")],
-    "merge": Annotated[str, one_of("avg", "sum", "max")],
-    "reading": Annotated[str, one_of("attentions", "scores", "printed")],
-    "halting": Annotated[str, one_of("gating", "adaptive")],
-}
+# The project gives a function these, so they are no settings.
+HANDED_OVER = ("self", "inputs", "embed", "document", "query", "outputs", "batch")
 
 
 def parts_of(settings: Settings) -> Iterator[tuple[str, Part]]:
@@ -45,41 +36,56 @@ def function_name(target: str) -> str:
     return target.rpartition(".")[2]
 
 
-def default_arguments(target: str) -> Json | None:
-    """What conf/arguments.yaml lists for one of our functions. None for any other."""
-    if not target.startswith("reproduce."):
-        return None
-    return _listed().get(function_name(target))
-
-
-@cache
-def _listed() -> dict[str, Json]:
-    return dict(read_yaml(CONF / "arguments.yaml"))
-
-
 def check_arguments(key: str, part: Part) -> None:
-    """A null takes out an inherited argument that the function does not have."""
-    own_keys = {"_target_"}
+    """Against the annotations of one of our functions. Any other is checked when it is wired."""
+    target, own_keys = str(part["_target_"]), {"_target_"}
     if key.startswith("model.loss.") and "weight" in part:
         part["weight"] = typed(part["weight"], float, f"{key}.weight")
         own_keys.add("weight")
-    defaults = default_arguments(str(part["_target_"]))
-    if defaults is None:
+    if not target.startswith("reproduce."):
         return
-    for name in sorted(part.keys() - own_keys):
-        if name in defaults:
-            hint = _TYPES.get(name, type(defaults[name]))
-            may_be_null = defaults[name] is None
-            part[name] = typed(part[name], hint | None if may_be_null else hint, f"{key}.{name}")
-        elif part[name] is None:
-            del part[name]
-        else:
-            raise not_taken(key, str(part["_target_"]), name, list(defaults))
+    types = argument_types(target)
+    keep_taken(key, part, [*types, *own_keys])
+    for name in part.keys() & types.keys():
+        part[name] = typed(part[name], types[name], f"{key}.{name}")
 
 
-def not_taken(key: str, target: str, name: str, taken: list[str]) -> InputError:
-    nearest = suggestion(f"{key}.{name}", [f"{key}.{other}" for other in taken])
-    return InputError(
-        f"{target} takes no {name}. It takes: {', '.join(taken) or 'nothing'}.{nearest} "
-        f"To take out an argument that a file gives, set {key}.{name} to null."
-    )
+def keep_taken(key: str, part: Part, taken: Collection[str]) -> None:
+    """Take out each null that the function has no argument for, and refuse any other such key."""
+    others = sorted(part.keys() - {*taken, "_target_"})
+    if refused := [name for name in others if part[name] is not None]:
+        settable = [name for name in taken if name not in (*HANDED_OVER, "_target_")]
+        nearest = suggestion(f"{key}.{refused[0]}", [f"{key}.{name}" for name in settable])
+        raise InputError(
+            f"{part['_target_']} takes no {' or '.join(refused)}. It takes: "
+            f"{', '.join(settable) or 'nothing'}.{nearest} To take out an argument that a file "
+            f"gives, set it to null, as in {key}.{refused[0]}=null."
+        )
+    for name in others:
+        del part[name]
+
+
+@cache
+def argument_types(target: str) -> dict[str, Any]:
+    """Of a function or class of ours. They are read from its source, which would import Keras."""
+    definition = _definition(target)
+    if isinstance(definition, ast.ClassDef):
+        methods = (node for node in definition.body if isinstance(node, ast.FunctionDef))
+        definition = next(method for method in methods if method.name == "__init__")
+    names = vars(value_types) | {"Literal": Literal}
+    return {
+        argument.arg: eval(ast.unparse(argument.annotation), names)
+        for argument in definition.args.args
+        if argument.annotation and argument.arg not in HANDED_OVER
+    }
+
+
+def _definition(target: str) -> ast.FunctionDef | ast.ClassDef:
+    module, _, name = target.rpartition(".")
+    with suppress(ModuleNotFoundError):
+        spec = find_spec(module)
+        source = Path(spec.origin).read_bytes() if spec and spec.origin else b""
+        for node in ast.parse(source).body:
+            if isinstance(node, ast.FunctionDef | ast.ClassDef) and node.name == name:
+                return node
+    raise InputError(f"{module} defines no {name}.")

@@ -132,12 +132,14 @@ class Embedding:
 @dataclass
 class Model:
     name: str = incidental("unnamed")
-    kind: str = "neural"  # or counting, tagged, bert, pretrained; or a Reader as `module.Class`
+    kind: str = "neural"  # or counting, or pretrained; or a Reader as `module.Class`
     family: str | None = incidental(None)  # profiles know a model by it
     baseline: (
         Annotated[str, one_of("random", "frequency", "filtered_frequency", "word_distance")] | None
     ) = None
-    options: dict[str, Any] = field(default_factory=dict)  # of a further kind
+    options: dict[str, Any] = field(
+        default_factory=dict
+    )  # of a further kind, or a neural one's `tagger`
     embedding: Embedding = field(default_factory=Embedding)
     encoder: Part = field(default_factory=dict)
     head: Part = field(default_factory=dict)

@@ -16,8 +16,8 @@ from reproduce.config.schema import Settings, Split, Vectors
 from reproduce.datasets.download import Source
 
 # Hydra looks for a primary config in one folder alone, and for its defaults in all of them. So
-# these two stand in for conf/config.yaml, with the schema under it and without.
-WHOLE, UNTYPED = "cloze_reproduce", "cloze_reproduce_untyped"
+# this one stands in for conf/config.yaml, and puts the schema under it.
+WHOLE = "cloze_reproduce"
 
 
 def _register() -> None:
@@ -27,7 +27,6 @@ def _register() -> None:
     store.store(
         WHOLE, {"defaults": ["cloze_reproduce_schema", "config", "_self_"], "hydra": search}
     )
-    store.store(UNTYPED, {"defaults": ["config", "_self_"], "hydra": search})
 
 
 def _schema() -> DictConfig:

@@ -129,14 +129,19 @@ class Packed:
 
 @dataclass
 class SetScores:
-    """Each question's score (`credit`) and right option, and its likeliest options."""
+    """Each question's score (`credit`) and right option, and its likeliest options.
+
+    A committed record keeps the last three only where a table reads them.
+    """
 
     split: str
     accuracy: float
     credit: Packed
-    answers: Packed
-    options: Packed
-    probabilities: Packed
+    answers: Packed | None = None
+    options: Packed | None = None
+    probabilities: Packed | None = None
+    # The runs that it can be in an ensemble with. It keeps one option where they all agree on it.
+    voters: list[str] | None = None
     source: str | None = None  # the set's file, or its dataset and split
     cut: int | None = None  # questions whose text was cut to fit a language model's context
 

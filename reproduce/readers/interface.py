@@ -4,8 +4,8 @@ import sys
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Collection, Iterator, Sequence
 from dataclasses import dataclass, replace
-from importlib import import_module
 from pathlib import Path
+from pkgutil import resolve_name
 from typing import Any, ClassVar
 
 import numpy as np
@@ -17,17 +17,9 @@ from reproduce.datasets.options import QuestionSet
 from reproduce.datasets.question import MOST_CHARACTERS, Question
 from reproduce.datasets.token_store import Ints
 from reproduce.readers.info import Limits, RunInfo
+from reproduce.readers.kinds import KINDS
 
 Outputs = Iterator[tuple[int, Batch]]  # a question's index, and its arrays by name
-
-# Each is the module of this package that holds the class. It is imported when it is needed.
-_OUR_READERS = {
-    "bert": "BertReader",
-    "counting": "CountingReader",
-    "neural": "NeuralReader",
-    "pretrained": "PretrainedReader",
-    "tagged": "TaggedReader",
-}
 
 
 class Reader(ABC):
@@ -136,8 +128,8 @@ def reader_class(kind: str) -> type[SavedReader]:
     A user's module must be imported already, so that a saved run can choose no code to load.
     """
     module, _, name = kind.rpartition(".")
-    if kind in _OUR_READERS:
-        found = getattr(import_module(f"{__package__}.{kind}"), _OUR_READERS[kind])
+    if kind in KINDS:
+        found = resolve_name(f"{__package__}.{KINDS[kind].reader}")
     else:
         found = getattr(sys.modules.get(module), name, None)
     if not (isinstance(found, type) and issubclass(found, SavedReader)):

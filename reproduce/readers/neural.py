@@ -7,33 +7,42 @@ import json
 from collections.abc import Callable, Collection
 from functools import cached_property, partial
 from pathlib import Path
-from typing import Any, ClassVar
+from typing import Any
 
-from reproduce.common import backend
+from reproduce.common import backend, digests
 from reproduce.common.errors import InputError, MissingData
 from reproduce.datasets.batches import Batcher
+from reproduce.datasets.features import Helpers
 from reproduce.datasets.options import QuestionSet
 from reproduce.datasets.spacy_vectors import installed
 from reproduce.datasets.text.languages import language_in
 from reproduce.datasets.token_store import Ints
 from reproduce.datasets.vectors import read_vectors, vectors_digest
 from reproduce.datasets.vocabulary import Floats, Vocabulary
-from reproduce.readers.info import VectorsUsed
+from reproduce.readers.helpers import helpers_for, lacking_keras_hub, preset_of, tagger_of
+from reproduce.readers.hub import cached_folder, config_of, is_offline
+from reproduce.readers.info import HUB, VectorsUsed
 from reproduce.readers.interface import Outputs, SavedReader
 from reproduce.readers.scoring import BATCH, in_batches
 
 WORDS, MODEL = "vocabulary.json", "model.keras"
+_BATCH_OF_A_PRETRAINED_ENCODER = 8  # its attention takes 13 MB for each of a question's segments
 
 
 class NeuralReader(SavedReader):
-    scoring_batch: ClassVar[int] = BATCH
-    scores_as_it_trains: ClassVar[bool] = False  # in the same precision, and not in float32
+    @property
+    def _preset(self) -> str | None:
+        return preset_of(self.config["model"]["encoder"])
 
     @cached_property
     def model(self) -> Any:
         backend.import_quietly()
         from reproduce.readers.keras_file import load_model
 
+        if self._preset:
+            if lacking := lacking_keras_hub():
+                raise lacking[0]
+            import keras_hub  # noqa: F401  # registers its layers
         return load_model(self.folder / MODEL, self.saved.upgrade_layer)
 
     @cached_property
@@ -62,9 +71,17 @@ class NeuralReader(SavedReader):
     def spacy_model(self) -> str | None:
         return self.info.vectors.spacy if self.info.vectors else None
 
-    @property
-    def helper(self) -> Any:
-        return None
+    @cached_property
+    def helpers(self) -> Helpers:
+        used, digest, preset = self._preset, self.info.data.get("preset"), None
+        if used:
+            preset = self.saved.pretrained_at or _published(used)
+            if digest and digests.folder_digest(Path(preset)) != digest:
+                raise InputError(
+                    f"{preset} holds another encoder than this run's, which was in {used}."
+                )
+        tagger = tagger_of(self.config["model"].get("options", {}))
+        return helpers_for(tagger, preset, digest, self.saved.cache)
 
     @cached_property
     def _askers(self) -> dict[tuple[str, ...], Callable[[Batcher, Ints], Outputs]]:
@@ -72,13 +89,14 @@ class NeuralReader(SavedReader):
 
     def batcher(self, questions: QuestionSet) -> Batcher:
         vectors = self._new_vectors(questions)
-        return Batcher(questions, self.vocabulary, self.model.input, vectors, self.helper)
+        return Batcher(questions, self.vocabulary, self.model.input, vectors, self.helpers)
 
     def outputs(self, questions: QuestionSet, chosen: Ints, names: Collection[str]) -> Outputs:
         batcher, key = self.batcher(questions), tuple(names)
         if key not in self._askers:
-            size = self.info.reader.scoring_batch or self.scoring_batch
-            as_it_trained = self.scores_as_it_trains and self.info.precision == "bfloat16"
+            size = scoring_batch(self.info.reader.scoring_batch, self._preset)
+            # A pretrained encoder would take more than twice as long in float32.
+            as_it_trained = self._preset and self.info.precision == "bfloat16"
             wanted = self.saved.precision or ("auto" if as_it_trained else None)
             precision = backend.use_precision(wanted) if wanted else None
             self._askers[key] = asker(self.model, names, size, precision)
@@ -116,6 +134,17 @@ class NeuralReader(SavedReader):
         return read_vectors(
             path, new, width, embedding.get("rescale"), bool(embedding.get("fold_case"))
         )
+
+
+def _published(preset: str) -> str:
+    """A preset in Keras's own format names classes to build, so a saved run may not choose one."""
+    if preset.startswith(HUB) and "model_type" in config_of(preset):
+        return cached_folder(preset) if is_offline() else preset
+    raise InputError(f"This run uses the encoder {preset}. Name it, or its folder, with --vectors.")
+
+
+def scoring_batch(wanted: int | None, preset: str | None) -> int:
+    return wanted or (_BATCH_OF_A_PRETRAINED_ENCODER if preset else BATCH)
 
 
 def asker(

@@ -37,7 +37,7 @@ def _outcome(
     done = [job for job in planned.jobs if not job.lacks_scores]
     if not done:
         return replace(cell, reason=NOT_RUN)
-    if done[0].for_ensemble and len(done) < 2:
+    if experiment.table.rows[cell.row].ensemble and len(done) < 2:
         return replace(cell, reason="An ensemble needs two seeds or more.")
     return _measured(experiment, cell, done)
 
@@ -49,11 +49,13 @@ def _measured(experiment: Experiment, cell: Cell, jobs: list[Job]) -> Cell:
     dataset = str(experiment.table.columns[cell.column].dataset)
     # Which questions chose the checkpoint matters only where the scored ones are the paper's.
     inputs = [one for name, one in first.inputs.items() if name == "train" or not scored.differs]
+    changed = experiment.changed_settings(row, first.settings, dataset)
     differences = [
         scored.differs,
         *(prepared.differs for prepared in inputs),
         row.differs,
-        *experiment.changed_settings(row, first.settings, dataset),
+        "it starts from another run's weights" if first.settings.init_from else None,
+        *map(str, changed),
     ]
     distinct = [text for text in dict.fromkeys(differences) if text]
     ran = [first.trainer.describe(experiment.records.read(first.id))]
@@ -67,9 +69,10 @@ def _measured(experiment: Experiment, cell: Cell, jobs: list[Job]) -> Cell:
         status="measured",
         comparable="no" if scored.differs else "same_test" if distinct else "full",
         differences=distinct,
+        changed=changed or None,
         runs=[job.id for job in jobs],
         set=scored.digest,
         by_stretches=has_stretches or None,
         ran=", ".join(text for text in ran if text) or None,
-        ensemble=first.for_ensemble or None,
+        ensemble=True if experiment.table.rows[cell.row].ensemble else None,
     )

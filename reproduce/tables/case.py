@@ -24,6 +24,10 @@ def with_example(experiment: Experiment, planned: Plan, table: Result) -> Result
     first, second = (cell for cell in table.cells if cell.runs)
     job = planned[first.row, first.column].jobs[0]
     own, records = job.own_record(), experiment.records
+    rival = cells.evaluations(records, second)[0]
+    if not rival.options.size:
+        note = "The example needs the options that the second row chose. force=true makes them."
+        return replace(table, notes=[*table.notes, note])
     if not own or own.weights != records.read(job.id).weights:
         command = f"{job.command} force=true"
         note = f"The example needs the weights of run {job.id}. To make them, run: {command}"
@@ -31,7 +35,6 @@ def with_example(experiment: Experiment, planned: Plan, table: Result) -> Result
     from reproduce.explain.page import OUTPUTS, page
 
     ours, theirs = (cells.scores(records, cell)[0] > 0 for cell in (first, second))
-    rival = cells.evaluations(records, second)[0]
     index = int(np.argmax(np.where(ours & ~theirs, rival.probabilities[:, 0], -1)))
     (scored,) = job.scored
     scorer = opened(job).scorer(scored.open(), "the case study", OUTPUTS)

@@ -5,10 +5,12 @@ from dataclasses import replace
 
 import numpy as np
 
+from reproduce.common.errors import InputError
 from reproduce.datasets.token_store import Ints
 from reproduce.datasets.vocabulary import Floats
 from reproduce.runs.stored.records import Evaluation, Records
 from reproduce.tables import bootstrap, seed_noise
+from reproduce.tables.bins import DOCUMENT_TOKENS, QUERY_TOKENS, in_bins
 from reproduce.tables.budget import same_budget
 from reproduce.tables.result import Cell, Cost, Difference, LengthBin, Result, SeedSpread
 
@@ -21,6 +23,8 @@ def scores(records: Records, cell: Cell) -> Floats:
     """[run, question] for the runs that a cell names. An ensemble has a single row."""
     each = evaluations(records, cell)
     if cell.ensemble:
+        if not all(evaluation.options.size for evaluation in each):
+            raise InputError(f"The records of {cell.row} lack the options that an ensemble needs.")
         return vote(each)[None]
     return np.array([evaluation.scores for evaluation in each], np.float64)
 
@@ -134,22 +138,20 @@ def _by_length(records: Records, measured: Sequence[Cell]) -> dict[str, list[Len
     by_row = {cell.row: scores(records, cell).mean(axis=0) for cell in measured}
     drawn = groups(records, measured[0])
     return {
-        "query": _in_bins(by_row, drawn, scored.query_tokens, width=10, last=8),
-        "document": _in_bins(by_row, drawn, scored.document_tokens, width=100, last=7),
+        "query": _of_bins(by_row, drawn, in_bins(scored.query_tokens, QUERY_TOKENS)),
+        "document": _of_bins(by_row, drawn, in_bins(scored.document_tokens, DOCUMENT_TOKENS)),
     }
 
 
-def _in_bins(
-    by_row: dict[str, Floats], drawn: Ints, lengths: Ints, width: int, last: int
-) -> list[LengthBin]:
-    """Each row's accuracy in bins of length. The last bin is open."""
-    bins, found = np.minimum(lengths // width, last), []
-    for number in np.unique(bins).tolist():
-        start, inside = number * width, bins == number
-        label = f"{start}+" if number == last else f"{start}–{start + width - 1}"
+def _of_bins(by_row: dict[str, Floats], drawn: Ints, bins: dict[str, Ints]) -> list[LengthBin]:
+    """Each row's accuracy in each bin that has a question."""
+    found = []
+    for label, inside in bins.items():
+        if not len(inside):
+            continue
         accuracies = {row: round(100 * float(one[inside].mean()), 2) for row, one in by_row.items()}
         intervals = {row: _of_a_bin(one[inside], drawn[inside]) for row, one in by_row.items()}
-        found.append(LengthBin(label, int(inside.sum()), accuracies, intervals))
+        found.append(LengthBin(label, len(inside), accuracies, intervals))
     return found
 
 

@@ -11,7 +11,7 @@ from reproduce.tables import cells, regression, render
 from reproduce.tables.committed import Committed
 from reproduce.tables.regression import Side
 from reproduce.tables.result import Cell, Result
-from reproduce.tables.seed_noise import LEAST_SEED_DEVIATION, seed_variance
+from reproduce.tables.seed_noise import LEAST_SEED_DEVIATION, variance_of_difference
 from reproduce.tables.spec import ForProfile, Table
 from reproduce.tables.table_files import checksum
 
@@ -43,7 +43,7 @@ def tolerance(cell: Cell) -> float:
     if cell.by_stretches and cell.accuracy is not None and cell.n:
         # Both figures are for the same stretches of text, so only single questions add noise.
         test_variance = min(test_variance, cell.accuracy * (100 - cell.accuracy) / cell.n)
-    of_seeds = seed_variance(cell.by_seed) * (1 + 1 / len(cell.by_seed))
+    of_seeds = variance_of_difference(cell.by_seed, other_seeds=1)
     return 2 * math.sqrt(test_variance + of_seeds)
 
 

@@ -9,15 +9,17 @@ from pathlib import Path
 from reproduce.common.errors import InputError, MissingData, unknown
 from reproduce.config.checks import flatten
 from reproduce.config.composer import Composer
-from reproduce.config.overrides import has_key, key_of
+from reproduce.config.overrides import has_key, joined, key_of
 from reproduce.config.schema import Settings
 from reproduce.runs.planning.data import Data
 from reproduce.runs.stored.records import Records
-from reproduce.tables.result import Cell, Result
+from reproduce.tables.result import VECTORS, Cell, Changed, Result
 from reproduce.tables.spec import Column, Row, Table, load_table
 from reproduce.training.trainer import trainer_for
 
-_SETS_A_LAYER = re.compile(r"model\.(?!max_|options)")
+
+def _sets_a_layer(override: str) -> bool:
+    return bool(re.match(r"model[./](?!max_|options)", key_of(override)))
 
 
 @dataclass
@@ -75,57 +77,65 @@ class Experiment:
         return (not rows or row in rows) and (not datasets or dataset in datasets)
 
     def seeds(self, name: str, dataset: str) -> list[int]:
-        """An ensemble with no seeds of its own has its members' row's."""
-        own, row = self.table.for_profile(self.profile), self.table.rows[name]
-        seeds = self.settings.seeds or own.seeds_for.get(name) or row.seeds
-        if row.ensemble and not seeds:
-            return self.seeds(row.ensemble, dataset)
-        seeds = seeds or own.seeds_on.get(dataset) or own.seeds or self.table.seeds
-        return list(dict.fromkeys(seeds))
+        """An ensemble starts out with those of its members' row."""
+        profile, row = self.table.for_profile(self.profile), self.table.rows[name]
+        seeds = profile.seeds or self.table.seeds
+        if row.ensemble:
+            seeds = self.seeds(row.ensemble, dataset)
+        seeds = row.seeds or seeds
+        for entry in profile.runs:
+            if entry.seeds and entry.applies_to(name, dataset):
+                seeds = entry.seeds
+        return list(dict.fromkeys(self.settings.seeds or seeds))
 
     def row_overrides(self, row: str | None, dataset: str | None) -> list[str]:
-        """The row's own, its profile's for the row and for the dataset, and then the user's.
+        """The row's own, the table's, its profile's, and then the user's.
 
-        An ensemble has its members' row's, unless the profile gives it others. A reader that
-        does not learn has no layers for the `model.` keys of the last two to set.
+        A reader that does not learn has no layers for the user's `model.` keys to set.
         """
-        profile = self.table.for_profile(self.profile)
+        profile, known_as = self.table.for_profile(self.profile), self._known_as(row)
         own: list[str] = []
         if row:
-            of_members = profile.overrides.get(self.table.rows[row].ensemble or row, [])
             own += self.source_of(row).overrides or []
             own += self.table.overrides
-            own += profile.overrides.get(row, of_members)
-            own += profile.overrides_at.get(row, {}).get(str(dataset), [])
+            own += profile.overrides.get(str(known_as), [])
         if dataset:
             own.append(f"dataset={dataset}")
-        shared = [*profile.overrides_on.get(str(dataset), ()), *self.overrides]
-        of_layers = [override for override in shared if _SETS_A_LAYER.match(key_of(override))]
-        if of_layers and not trainer_for(self.compose(own)).learns:
-            shared = [override for override in shared if override not in of_layers]
-        return [*own, *shared]
+        for entry in profile.runs:
+            if entry.applies_to(known_as, dataset):
+                own += entry.overrides
+        given = [override for override in self.overrides if not _sets_a_layer(override)]
+        if given != self.overrides and trainer_for(self.compose(joined(own))).learns:
+            given = self.overrides
+        return joined([*own, *given])
+
+    def _known_as(self, row: str | None) -> str | None:
+        """An ensemble has the overrides of its members' row, unless the profile gives it others."""
+        profile = self.table.for_profile(self.profile)
+        of_entries = (name for one in profile.runs if one.overrides for name in one.rows or ())
+        if not row or row in {*profile.overrides, *of_entries}:
+            return row
+        return self.table.rows[row].ensemble or row
 
     def require(self, dataset: str) -> None:
         """Refuse a dataset that this profile leaves out."""
         if reason := self.table.for_profile(self.profile).skip.get(dataset):
             raise MissingData(reason)
 
-    def changed_settings(self, row: Row, settings: Settings, dataset: str) -> list[str]:
+    def changed_settings(self, row: Row, settings: Settings, dataset: str) -> list[Changed]:
         """Each setting in which a run departs from its row under `profile=paper`."""
         own = [override for override in row.overrides or () if key_of(override) != "experiment"]
         paper = self.compose([*own, f"dataset={dataset}"])
         ours = dict(flatten(trainer_for(settings).identifying_settings()))
         theirs = dict(flatten(trainer_for(paper).identifying_settings()))
         keys = [key for key in sorted(ours | theirs) if ours.get(key) != theirs.get(key)]
-        if "optimizer._target_" in keys:  # the other optimiser's own arguments go with it
-            keys = [key for key in keys if key in ours or not key.startswith("optimizer.")]
-        changed = [f"{key}={ours.get(key)} (paper: {theirs.get(key)})" for key in keys]
-        if settings.init_from:
-            changed.append("it starts from another run's weights")
+        if "optimizer._target_" in keys:  # each optimiser's own arguments go with it
+            keys = [key for key in keys if not re.match(r"optimizer\.(?!_target_)", key)]
+        changed = [Changed(key, ours.get(key), theirs.get(key)) for key in keys]
         used, wanted = settings.model.embedding.vectors, paper.model.embedding.vectors
         if used != wanted and trainer_for(settings).learns:
             name = Path(used.path).name if used.path else used.spacy or used.member
-            changed.append(f"word vectors {name or 'none'} (paper: {wanted.member or 'none'})")
+            changed.append(Changed(VECTORS, name, wanted.member))
         return changed
 
     def without_folders(self, text: str) -> str:
@@ -154,7 +164,8 @@ class Experiment:
             title=table.title,
             rows={name: row.label for name, row in self.rows.items()},
             columns={name: column.label for name, column in self.columns.items()},
-            versus=None if own.without_versus else table.versus,
+            versus=table.versus,
+            compared_on=self._compared_on() if table.versus else None,
             notes=[*table.notes, *own.notes],
             cells=cells,
         )
@@ -163,6 +174,18 @@ class Experiment:
                 f"{row.label}: {row.differs}." for row in self.rows.values() if row.differs
             ]
         return result
+
+    def _compared_on(self) -> list[str]:
+        """The columns that say most about a difference. A validation set has chosen the
+        checkpoints, and a test set gives way to the set of all its blanks.
+        """
+        sets = {name: (column.dataset, column.split) for name, column in self.columns.items()}
+        return [
+            name
+            for name, (dataset, split) in sets.items()
+            if split != "valid"
+            and not (split == "test" and (dataset, "all_blanks") in sets.values())
+        ]
 
 
 def check_choices(experiments: Sequence[Experiment]) -> None:

@@ -14,9 +14,8 @@ from reproduce.tables.markdown import escape
 from reproduce.tables.result import Cell, Key, Result
 
 _QUOTES_OTHERS = "pretrained"  # reaching GPT-2's figure reproduces neither paper
-# A cell that differs from its paper in one of these has a smaller reader, or a shorter run.
-_SMALLER = ("model.encoder.hidden=", "model.encoder.fine_tune=")
-_SHORTER = ("training.questions=", "training.max_steps=")
+_SHORTER = ("training.questions", "training.max_steps")
+_SAME, _SMALLER, _LARGER = "same", "smaller", "larger"
 _EQUAL = "equal-budget"
 _PICTURE = "against-papers.png"
 
@@ -29,9 +28,11 @@ def sections(
     """One profile's part of the page."""
     link, records = quote(folder.name), Records(folder)
     every = _beside_papers(tables, records)
-    whole = {key: cell for key, cell in every.items() if not _differs(cell, _SHORTER)}
-    smaller = {key: cell for key, cell in whole.items() if _differs(cell, _SMALLER)}
-    attempts = {key: cell for key, cell in whole.items() if key not in smaller}
+    whole = {key: cell for key, cell in every.items() if not _is_shorter(cell)}
+    attempts, smaller, larger = (
+        {key: cell for key, cell in whole.items() if _size(cell) == size}
+        for size in (_SAME, _SMALLER, _LARGER)
+    )
     of_papers = [one for one in tested if not one.added]
     remarks = [one.remark for one in tested if one.remark]
 
@@ -58,10 +59,11 @@ def sections(
     yield _claims(of_papers)
     yield "### Claims that we added"
     yield _claims([one for one in tested if one.added])
-    if smaller:
-        yield "### Smaller readers"
-        yield "These have fewer units than their papers', so they are not counted above."
-        yield _side_by_side(smaller)
+    for heading, others, how in (("Smaller", smaller, "fewer"), ("Larger", larger, "more")):
+        if others:
+            yield f"### {heading} readers"
+            yield f"These train {how} units than their papers', so they are not counted above."
+            yield _side_by_side(others)
     if ensembles := list(_ensembles(tables, records)):
         yield "### Ensembles"
         yield markdown.grid(
@@ -89,12 +91,20 @@ def _beside_papers(tables: Mapping[str, Result], records: Records) -> Figures:
     return found
 
 
-def _differs(cell: Cell, settings: tuple[str, ...]) -> bool:
-    return any(difference.startswith(settings) for difference in cell.differences or ())
+def _is_shorter(cell: Cell) -> bool:
+    return any(one.setting in _SHORTER for one in cell.changed or ())
+
+
+def _size(cell: Cell) -> str:
+    """Beside its paper's reader. A frozen encoder is smaller than a fine-tuned one."""
+    for one in cell.changed or ():
+        if one.setting in ("model.encoder.hidden", "model.encoder.fine_tune"):
+            return _LARGER if (one.ours or 0) > (one.paper or 0) else _SMALLER
+    return _SAME
 
 
 def _cuts(cell: Cell) -> tuple[bool, bool]:
-    return _differs(cell, _SHORTER), _differs(cell, _SMALLER)
+    return _is_shorter(cell), _size(cell) != _SAME
 
 
 def _verdict_on_figures(attempts: Figures, smaller: Figures) -> Iterator[str]:

@@ -2,10 +2,11 @@
 
 import math
 from collections.abc import Iterator
+from itertools import accumulate, chain, pairwise
 
 from reproduce.tables import layout, notes
-from reproduce.tables.layout import COSTS, Setups, costs, number
-from reproduce.tables.result import NOT_RUN, Cell, Result
+from reproduce.tables.grid import Entry, Grid, grid_of
+from reproduce.tables.result import NOT_RUN, Result
 
 _ACROSS = 3  # sets side by side; more go into a further block
 _ESCAPES = str.maketrans(
@@ -16,15 +17,12 @@ _ESCAPES = str.maketrans(
 )
 
 
-def latex(whole: Result) -> str:
-    table = layout.without_empty_columns(whole)
-    columns, setups = list(table.columns), Setups(table)
-    blocks = math.ceil(len(columns) / _ACROSS)
-    size = math.ceil(len(columns) / blocks)
-    tabulars = [
-        "\n".join(_tabular(table, columns[at : at + size], setups))
-        for at in range(0, len(columns), size)
-    ]
+def latex(table: Result) -> str:
+    shown = grid_of(table)
+    sets, further = range(shown.sets), range(shown.sets, len(shown.columns))
+    size = math.ceil(len(sets) / math.ceil(len(sets) / _ACROSS))
+    blocks = ([*sets[at : at + size], *further] for at in sets[::size])
+    tabulars = ["\n".join(_tabular(shown, places)) for places in blocks]
     if any(cell.versus for cell in table.cells):
         tabulars.append("\n".join(_differences(table)))
     caption = f"{layout.title(table)}."
@@ -37,7 +35,7 @@ def latex(whole: Result) -> str:
         "\n\\par\\medskip\n".join(tabulars),
         r"\par\smallskip",
         r"\parbox{\linewidth}{\scriptsize\raggedright",
-        *map(_escaped, _notes(whole, setups)),
+        *map(_escaped, _notes(table, shown)),
         "}",
         r"\end{table*}",
     ]
@@ -48,38 +46,35 @@ def _escaped(text: str) -> str:
     return text.translate(_ESCAPES)
 
 
-def _tabular(table: Result, columns: list[str], setups: Setups) -> Iterator[str]:
-    quoted = {cell.column for cell in table.cells if cell.paper is not None}
-    widths = [2 if column in quoted else 1 for column in columns]
-    starts = [2 + sum(widths[:at]) for at in range(len(widths))]
-    more = COSTS if table.costs else ()
-    yield rf"\begin{{tabular}}{{l{'r' * (sum(widths) + len(more))}}}"
+def _tabular(shown: Grid, places: list[int]) -> Iterator[str]:
+    columns = [shown.columns[at] for at in places]
+    widths = [1 + column.is_quoted for column in columns]
+    yield rf"\begin{{tabular}}{{l{'r' * sum(widths)}}}"
     yield r"\toprule"
     spans = (
-        rf"\multicolumn{{{w}}}{{c}}{{{_escaped(table.columns[c])}}}"
-        for c, w in zip(columns, widths, strict=True)
+        rf"\multicolumn{{{width}}}{{c}}{{{_escaped(column.label)}{_raised(column.mark)}}}"
+        for column, width in zip(columns, widths, strict=True)
     )
-    if table.is_beside_a_paper:
-        yield _row(["", *spans])
-        yield "".join(
-            rf"\cmidrule(lr){{{a}-{a + w - 1}}}" for a, w in zip(starts, widths, strict=True)
-        )
-        yield _row(["", *(head for width in widths for head in ("Ours", "Paper")[:width]), *more])
-    else:
-        yield _row(["", *spans, *more])
-    yield r"\midrule"
-    index = table.index
-    for row, label in table.rows.items():
-        texts = []
-        for column in columns:
-            cell = index.get((row, column))
-            texts.append(_ours(table, cell, _best(table, column)) if cell else "")
-            if column in quoted:
-                texts.append(_quoted(cell.paper, table.kind) if cell else "")
-        if any(text not in ("", "--") for text in texts):
-            letters = setups.of_row(row) if setups.need_a_column else ""
-            name = f"{label} ({letters})" if letters else label
-            yield _row([_escaped(name), *texts, *costs(table, row)])
+    yield _row(["", *spans])
+    if any(column.is_quoted for column in columns):
+        edges = pairwise(accumulate(widths, initial=2))
+        yield "".join(rf"\cmidrule(lr){{{start}-{end - 1}}}" for start, end in edges)
+        heads = (("Ours", "Paper") if column.is_quoted else ("",) for column in columns)
+        yield _row(["", *chain.from_iterable(heads)])
+    for heading, rows in shown.groups.items():
+        lines = []
+        for row in rows:
+            texts = []
+            for at, column in zip(places, columns, strict=True):
+                texts += [_ours(row.entries[at]), *[row.entries[at].paper] * column.is_quoted]
+            of_sets = (row.entries[at] for at in places if at < shown.sets)
+            if any(entry.figure or entry.paper for entry in of_sets):
+                lines.append(_row([_escaped(row.label), *texts]))
+        if lines:
+            yield r"\midrule"
+        if lines and heading:
+            yield _row([rf"\multicolumn{{{1 + sum(widths)}}}{{l}}{{\emph{{{_escaped(heading)}}}}}"])
+        yield from lines
     yield r"\bottomrule"
     yield r"\end{tabular}"
 
@@ -97,48 +92,28 @@ def _differences(table: Result) -> Iterator[str]:
     yield r"\end{tabular}"
 
 
-def _best(table: Result, column: str) -> Cell | None:
-    scored = [cell for cell in table.cells if cell.column == column and cell.accuracy is not None]
-    return max(scored, key=lambda cell: cell.accuracy or 0, default=None)
-
-
-def _quoted(figure: float | None, kind: str) -> str:
-    if figure is None:
-        return ""
-    return f"{figure:.1f}" if kind == "accuracy" and figure == round(figure, 1) else number(figure)
-
-
 def _row(texts: list[str]) -> str:
     return " & ".join(texts) + r" \\"
 
 
-def _ours(table: Result, cell: Cell, best: Cell | None) -> str:
-    if cell.accuracy is not None:
-        text = f"{cell.accuracy:.1f}"
-        if cell.interval and best and best.interval and cell.interval[1] >= best.interval[0]:
-            text = rf"\textbf{{{text}}}"
-    elif cell.value is not None:
-        text = number(cell.value)
-    else:
-        return "" if cell.status == "quoted" else "--"
-    if mark := notes.mark(table, cell):
-        text += rf"\textsuperscript{{{_escaped(mark)}}}"
-    if cell.interval:
-        digits = 1 if cell.accuracy is not None else 2
-        low, high = (f"{end:.{digits}f}" for end in cell.interval)
-        text += rf" {{\tiny ({low}--{high})}}"
-    return text
+def _raised(mark: str) -> str:
+    return rf"\textsuperscript{{{_escaped(mark)}}}" if mark else ""
 
 
-def _notes(whole: Result, setups: Setups) -> Iterator[str]:
-    table = layout.without_empty_columns(whole)
-    if table.is_beside_a_paper:
-        yield "Figures under Paper are quoted."
+def _ours(entry: Entry) -> str:
+    if entry.absent:
+        return "--"
+    text = rf"\textbf{{{entry.figure}}}" if entry.is_best else _escaped(entry.figure)
+    interval = r" {{\tiny ({}--{})}}".format(*entry.interval) if entry.interval else ""
+    return text + _raised(entry.mark) + interval
+
+
+def _notes(table: Result, shown: Grid) -> Iterator[str]:
+    yield from notes.reading(table)
     if any(cell.accuracy is not None for cell in table.cells):
-        yield notes.accuracy_is(table)
         yield "The best on each set is bold, and so is any whose interval overlaps its."
     if any(cell.versus for cell in table.cells):
         yield notes.DIFFERENCES_ARE
     if any(cell.reason == NOT_RUN for cell in table.cells):
         yield "A dash with no other reason given was not run."
-    yield from [*setups.legend(), *layout.left_out(whole), *notes.caveats(table)]
+    yield from shown.remarks

@@ -1,10 +1,9 @@
-"""What a table's printed forms have in common: the columns shown, and the setups that ran."""
+"""A table's parts in words: its title, its costs, its differences, and the columns shown."""
 
 from collections import defaultdict
 from collections.abc import Collection, Iterator
 from dataclasses import replace
 from statistics import mode
-from string import ascii_uppercase
 
 from reproduce.tables.result import Cell, Difference, Result
 from reproduce.tables.seed_noise import with_seed_noise
@@ -74,23 +73,14 @@ def differences(table: Result) -> tuple[list[str], list[list[str]]]:
     """The header and rows of the paired differences from the reference row."""
     compared = {(cell.row, cell.column): versus(table, cell) for cell in table.cells if cell.versus}
     with_differences = {column for _, column in compared}
-    columns = _most_informative([name for name in table.columns if name in with_differences])
+    every = [name for name in table.columns if name in with_differences]
+    columns = [name for name in every if name in (table.compared_on or ())] or every
     rows = []
     for row, label in table.rows.items():
         texts = [compared.get((row, column), "") for column in columns]
         if any(texts):
             rows.append([label, *texts])
     return ["", *(table.columns[name] for name in columns)], rows
-
-
-def _most_informative(columns: list[str]) -> list[str]:
-    """The sets that say most about a difference.
-
-    A validation set has chosen the checkpoints, so it counts only if there is no other. A test set
-    gives way to the set of all its blanks.
-    """
-    tests = [name for name in columns if not name.endswith("_valid")] or columns
-    return [name for name in tests if f"{name.removesuffix('_test')}_all" not in tests]
 
 
 def without_empty_columns(table: Result) -> Result:
@@ -133,49 +123,3 @@ def columns_in_words(table: Result, names: Collection[str], word: str = "and") -
         else:
             words += [table.columns[name] for name in named]
     return in_a_list(words, word)
-
-
-class Setups:
-    """The sizes, length of training and seeds behind the cells. Each setup gets a letter."""
-
-    def __init__(self, table: Result) -> None:
-        self._table = table
-        self._cells: dict[str, list[Cell]] = defaultdict(list)
-        for cell in table.cells:
-            if cell.ran:
-                self._cells[_setup_of(cell)].append(cell)
-        self._letters = {setup: _letter(at) for at, setup in enumerate(self._cells)}
-
-    @property
-    def need_a_column(self) -> bool:
-        return len(self._cells) > 1
-
-    def of_row(self, row: str) -> str:
-        """Its letters, in the order of its columns."""
-        setups = (_setup_of(cell) for cell in self._table.cells if cell.row == row and cell.ran)
-        return "/".join(self._letters[setup] for setup in dict.fromkeys(setups))
-
-    def legend(self) -> list[str]:
-        if not self.need_a_column:
-            return [f"Setup: {setup}." for setup in self._cells]
-        lines = []
-        for setup, cells in self._cells.items():
-            where = ""
-            if any("/" in self.of_row(cell.row) for cell in cells):
-                own = {cell.column for cell in cells}
-                if len(own) < len(self._table.columns):
-                    where = f", on {columns_in_words(self._table, own)}"
-            lines.append(f"Setup {self._letters[setup]}{where}: {setup}.")
-        return lines
-
-
-def _setup_of(cell: Cell) -> str:
-    seeds = len(cell.seeds)
-    if not seeds:
-        return str(cell.ran)
-    return f"{cell.ran}, {seeds} {'member' if cell.ensemble else 'seed'}{'s' if seeds > 1 else ''}"
-
-
-def _letter(place: int) -> str:
-    times, at = divmod(place, len(ascii_uppercase))
-    return ascii_uppercase[at] * (times + 1)

@@ -1,6 +1,5 @@
 """What stands under a table: how to read it, why cells are empty, and what differs."""
 
-import re
 from collections import Counter, defaultdict
 from dataclasses import replace
 
@@ -15,16 +14,22 @@ _LEGEND = {
 DIFFERENCES_ARE = "Rows with as much training are paired. The 95% intervals allow for seeds."
 _EVERY_CELL = "every cell"
 _MOST_NAMED = 6  # rows in one note
-_SETTING = re.compile(r"([\w.]+=|word vectors ).* \(paper: .*\)")
 
 
 def mark(table: Result, cell: Cell) -> str:
     return _MARKS.get(cell.comparable, "") if table.is_beside_a_paper else ""
 
 
-def accuracy_is(table: Result) -> str:
-    drawn = "stretches of text" if any(cell.by_stretches for cell in table.cells) else "passages"
-    return f"Accuracy is in percent, as a mean over seeds, with its 95% interval over {drawn}."
+def reading(table: Result) -> list[str]:
+    sentences = []
+    if any(cell.accuracy is not None for cell in table.cells):
+        drawn = "stretches of text" if any(one.by_stretches for one in table.cells) else "passages"
+        sentences.append(
+            f"Accuracy is in percent, as a mean over seeds, with its 95% interval over {drawn}."
+        )
+    if any(cell.paper is not None for cell in table.cells):
+        sentences.append("The paper's figures are quoted.")
+    return sentences
 
 
 def caveats(table: Result) -> list[str]:
@@ -55,12 +60,11 @@ def _reasons(table: Result) -> list[str]:
 
 
 def _differences(table: Result) -> list[str]:
-    groups, has_other_settings = defaultdict(list), False
+    groups = defaultdict(list)
     for cell in table.cells:
+        of_settings = [*map(str, cell.changed or ())]
         for difference in cell.differences or ():
-            if _SETTING.fullmatch(difference):
-                has_other_settings = True
-            else:
+            if difference not in of_settings:
                 groups[difference].append(cell)
     by_scope = defaultdict(list)
     measured = replace(table, cells=[cell for cell in table.cells if cell.status == "measured"])
@@ -70,7 +74,7 @@ def _differences(table: Result) -> list[str]:
     for where, texts in by_scope.items():
         lead = "Unlike the paper" if where == _EVERY_CELL else f"Unlike the paper, for {where}"
         found.append(f"{lead}: {'; '.join(texts)}.")
-    if has_other_settings:
+    if any(cell.changed for cell in table.cells):
         found.append(f"Settings differ too. {table.experiment}.json lists them.")
     return found
 

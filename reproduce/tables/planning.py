@@ -79,6 +79,8 @@ def _cell(experiment: Experiment, row: str, column: str, starts_are_trained: boo
             waiting = replace(one, init_from=str(own_start.folder))
             planned.awaited.append(Awaited(waiting, overrides, split, reason=None))
             planned.starts.append(own_start)
+    if experiment.records.can_vote([one.id for one in planned.jobs], job.scored[0].digest):
+        planned.jobs = [replace(one, for_ensemble=False) for one in planned.jobs]
     return planned
 
 

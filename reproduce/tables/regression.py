@@ -1,12 +1,12 @@
 """Whether a cell has got worse than the committed one.
 
 Both answered the same questions, so they are compared question by question. A sound change, or
-another CPU, may act like another seed, so the spread between seeds is allowed for.
+another CPU, may act like another seed, so the spread between seeds is allowed for. Only the
+committed seeds say what that spread is.
 """
 
 import math
 import statistics
-from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 from reproduce.readers.info import Record
@@ -14,6 +14,7 @@ from reproduce.runs.identity.settings import identity_hash
 from reproduce.runs.stored.records import Records
 from reproduce.tables import bootstrap, cells
 from reproduce.tables.result import Cell
+from reproduce.tables.seed_noise import variance_of_difference
 
 _ACCURACY_DEVIATIONS, _LOSS_DEVIATIONS = 2.5, 3.0
 # Two or three seeds can agree by luck, so their spread is taken to be at least the usual one.
@@ -57,7 +58,7 @@ def in_accuracy(ours: Side, committed: Side) -> Change:
     else:  # only the table was kept
         low, high = new.interval or (0.0, 0.0)
     of_questions = ((high - low) / 3.92) ** 2
-    of_seeds = _seed_variance(new.by_seed or [], old.by_seed or [], _LEAST_SEED_POINTS)
+    of_seeds = variance_of_difference(old.by_seed or [], len(new.by_seed or []), _LEAST_SEED_POINTS)
     tolerance = _ACCURACY_DEVIATIONS * math.sqrt(of_questions + of_seeds)
     return Change(new.accuracy, old.accuracy, tolerance)
 
@@ -79,7 +80,8 @@ def in_loss(ours: Side, committed: Side) -> Change | None:
         [(run.curve or [])[shared_points - 1].loss for run in runs] for runs in (new, old)
     )
     before = statistics.mean(old_losses)
-    variance = _seed_variance(new_losses, old_losses, _LEAST_SEED_SHARE_OF_LOSS * abs(before))
+    least = _LEAST_SEED_SHARE_OF_LOSS * abs(before)
+    variance = variance_of_difference(old_losses, len(new_losses), least)
     return Change(statistics.mean(new_losses), before, _LOSS_DEVIATIONS * math.sqrt(variance))
 
 
@@ -87,9 +89,3 @@ def _training_of(run: Record) -> str:
     """The same for runs that differ only in their code and seed, and so in their start."""
     data = {name: "" if name == "init_from" else digest for name, digest in run.data.items()}
     return identity_hash(replace(run, code={}, data=data, seed=None))
-
-
-def _seed_variance(new: Sequence[float], old: Sequence[float], least: float) -> float:
-    """Of the difference between two means. Only the committed seeds say what is usual."""
-    deviation = max(least, statistics.stdev(old) if len(old) > 1 else 0.0)
-    return deviation**2 * (1 / max(1, len(new)) + 1 / max(1, len(old)))

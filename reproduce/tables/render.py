@@ -10,76 +10,40 @@ from tabulate import tabulate
 
 from reproduce.common.json_files import Json
 from reproduce.tables import layout, markdown, notes
+from reproduce.tables.grid import Entry, grid_of
 from reproduce.tables.latex import latex
-from reproduce.tables.layout import COSTS, costs, number
-from reproduce.tables.result import NOT_RUN, Cell, Result
+from reproduce.tables.result import Result
 
-STYLE = 6  # raise it when a drawn file changes: `check` compares only files of today's style
+STYLE = 7  # raise it when a drawn file changes: `check` compares only files of today's style
 _CSV = ("row", "column", "status", "accuracy", "value", "n", "low", "high", "seeds", "paper")
 
 
-def _lines(table: Result, cell: Cell | None) -> list[str]:
-    if cell is None:
-        return []
-    mark = notes.mark(table, cell)
-    lines: list[str] = ["not run" if cell.reason == NOT_RUN else cell.status]
-    if cell.accuracy is not None and cell.interval and cell.by_seed:
-        lines = [f"{cell.accuracy:.1f}{mark}", "[{:.1f}, {:.1f}]".format(*cell.interval)]
-        if len(cell.by_seed) > 1:
-            lines.append(f"seeds {min(cell.by_seed):.1f}–{max(cell.by_seed):.1f}")
-    elif cell.value is not None:
-        lines = [number(cell.value) + mark]
-        if cell.interval:
-            lines.append("[{:.2f}, {:.2f}]".format(*cell.interval))
-    if cell.versus:
-        lines.append(layout.versus(table, cell))
-    if cell.paper is not None:
-        lines.append(f"paper {number(cell.paper)}")
-    return lines
-
-
-def _grid(table: Result) -> tuple[list[str], list[list[str]]]:
-    header = ["", *table.columns.values(), *(COSTS if table.costs else ())]
-    return header, [_row(table, name) for name in table.rows]
-
-
-def _row(table: Result, name: str) -> list[str]:
-    """What ran stands under the label if all the row's cells share it, and else in each cell."""
-    index = table.index
-    cells = [index.get((name, column)) for column in table.columns]
-    ran = {cell.ran for cell in cells if cell and cell.ran}
-    label = [table.rows[name], *ran] if len(ran) == 1 else [table.rows[name]]
-    seeds = sorted({len(cell.seeds) for cell in cells if cell and cell.seeds})
-    if seeds:
-        label.append("(1 seed)" if seeds == [1] else f"({' or '.join(map(str, seeds))} seeds)")
-    texts = []
-    for cell in cells:
-        lines = _lines(table, cell)
-        if len(ran) > 1 and cell and cell.ran:
-            lines.append(cell.ran)
-        texts.append("\n".join(lines))
-    return ["\n".join(label), *texts, *costs(table, name)]
-
-
 def terminal(table: Result) -> str:
-    grids = [
-        tabulate(rows, header, "simple_grid", disable_numparse=True)
-        for header, rows in (_grid(table), *layout.length_grids(table))
-    ]
-    return "\n".join([layout.title(table), *grids, *_reading(table), *notes.caveats(table)]) + "\n"
+    shown = grid_of(table, short=False)
+    header = ["", *(column.label + column.mark for column in shown.columns)]
+    parts = [layout.title(table)]
+    for heading, rows in shown.groups.items():
+        lines = [[row.label, *map(_in_lines, row.entries)] for row in rows]
+        parts += [heading, _boxed(header, lines)]
+    parts += [_boxed(*one) for one in layout.length_grids(table)]
+    parts += [*notes.reading(table), *shown.remarks]
+    if table.versus in table.rows and any(cell.versus for cell in table.cells):
+        parts.append(f"Differences from {table.rows[table.versus]}. {notes.DIFFERENCES_ARE}")
+        parts.append(_boxed(*layout.differences(table)))
+    return "\n".join(filter(None, parts)) + "\n"
 
 
-def _reading(table: Result) -> list[str]:
-    found = []
-    if table.is_beside_a_paper:
-        found.append("Figures marked 'paper' are quoted; the others are our own.")
-    if any(cell.accuracy is not None for cell in table.cells):
-        found.append(notes.accuracy_is(table))
-    if table.versus:
-        found.append(f"A signed figure is the paired difference from {table.rows[table.versus]}.")
-        if any(cell.ran and cell.row != table.versus and not cell.versus for cell in table.cells):
-            found.append("Only rows that had as much training get one.")
-    return found
+def _boxed(header: list[str], rows: list[list[str]]) -> str:
+    return tabulate(rows, header, "simple_grid", disable_numparse=True)
+
+
+def _in_lines(entry: Entry) -> str:
+    lines = [entry.absent or entry.figure + entry.mark]
+    if entry.interval:
+        lines.append("[{}, {}]".format(*entry.interval))
+    if entry.paper:
+        lines.append(f"paper {entry.paper}")
+    return "\n".join(filter(None, lines))
 
 
 def comma_separated(table: Result) -> str:

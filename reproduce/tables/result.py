@@ -1,9 +1,10 @@
 """A filled table, as its JSON file holds it."""
 
 from dataclasses import dataclass
-from typing import Literal
+from typing import Any, Literal
 
 Key = tuple[str, str]  # a row and a column
+VECTORS = "model.embedding.vectors"
 NOT_RUN = "Not run yet."  # the reason of a missing cell whose data is at hand
 
 
@@ -15,6 +16,20 @@ class Difference:
     interval: list[float]
     paired: bool
     by_seed: list[list[float]]  # each side's accuracies
+
+
+@dataclass
+class Changed:
+    """A setting in which a cell's runs depart from the paper."""
+
+    setting: str
+    ours: Any
+    paper: Any
+
+    def __str__(self) -> str:
+        if self.setting == VECTORS:
+            return f"word vectors {self.ours or 'none'} (paper: {self.paper or 'none'})"
+        return f"{self.setting}={self.ours} (paper: {self.paper})"
 
 
 @dataclass
@@ -56,7 +71,8 @@ class Cell:
     reason: str | None = None
     asked_for: bool | None = None  # False if it is missing, and `rows` or `datasets` left it out
     value: int | float | None = None
-    differences: list[str] | None = None
+    differences: list[str] | None = None  # in words: those in data and method, and then `changed`
+    changed: list[Changed] | None = None
     runs: list[str] | None = None
     set: str | None = None
     by_stretches: bool | None = None  # its intervals draw stretches of text, not passages
@@ -101,6 +117,7 @@ class Result:
     rows: dict[str, str]  # to labels
     columns: dict[str, str]
     versus: str | None = None
+    compared_on: list[str] | None = None  # the columns whose differences from it are shown
     notes: list[str]
     cells: list[Cell]
     seed_spreads: dict[str, SeedSpread] | None = None  # by column

@@ -10,7 +10,7 @@ from reproduce.common.errors import InputError, MissingData
 from reproduce.common.progress import say
 from reproduce.common.writing import require_writable
 from reproduce.config.composer import Composer
-from reproduce.config.overrides import from_mapping, key_of
+from reproduce.config.overrides import from_mapping, key_of, value_of
 from reproduce.runs.launching.launch import launch
 from reproduce.runs.planning import forecast, plan
 from reproduce.runs.planning.data import Data
@@ -160,7 +160,7 @@ def _seeds_joined(points: Iterable[list[str]]) -> list[list[str]]:
     seeds: dict[tuple[str, ...], list[str]] = {}
     for point in points:
         others = tuple(override for override in point if key_of(override) != "seed")
-        values = [override.partition("=")[2] for override in point if key_of(override) == "seed"]
+        values = [value_of(override) for override in point if key_of(override) == "seed"]
         seeds.setdefault(others, []).extend(values)
     return [
         [*others, f"seeds=[{','.join(values)}]"] if values else list(others)

@@ -10,10 +10,15 @@ from reproduce.tables.result import Cell, Difference, SeedSpread
 LEAST_SEED_DEVIATION = 0.5  # points; two or three seeds can agree by luck
 
 
-def seed_variance(accuracies: Sequence[float]) -> float:
-    """Of one seed's accuracy. A single seed shows no spread, so it gets the least that we allow."""
-    deviation = statistics.stdev(accuracies) if len(accuracies) > 1 else 0.0
-    return max(deviation, LEAST_SEED_DEVIATION) ** 2
+def variance_of_difference(
+    seeds: Sequence[float], other_seeds: int, least: float = LEAST_SEED_DEVIATION
+) -> float:
+    """Between the mean of these seeds' figures, and that of so many others which vary as much.
+
+    Their deviation is taken to be at least `least`, since a single seed shows none.
+    """
+    deviation = max(least, statistics.stdev(seeds) if len(seeds) > 1 else 0.0)
+    return deviation**2 * (1 / max(1, len(seeds)) + 1 / max(1, other_seeds))
 
 
 def pooled(readers: Iterable[Sequence[float]]) -> SeedSpread | None:

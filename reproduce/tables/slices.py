@@ -3,7 +3,6 @@
 from collections import Counter
 from collections.abc import Callable, Sequence
 from dataclasses import replace
-from itertools import pairwise
 
 import numpy as np
 
@@ -13,18 +12,10 @@ from reproduce.datasets.options import QuestionSet, fold
 from reproduce.datasets.question import Question
 from reproduce.datasets.token_store import Ints
 from reproduce.runs.stored.run import Run
+from reproduce.tables.bins import DOCUMENT_TOKENS, QUERY_TOKENS, in_bins
 
 Slices = dict[str, Ints]  # a label to its questions
 By = str | Callable[[Question], object]  # one of `SLICES`, a column's name, or a function
-
-
-def _in_bins(values: Ints, starts: Sequence[int]) -> Slices:
-    labels = [
-        str(start) if end == start + 1 else f"{start}–{end - 1}" for start, end in pairwise(starts)
-    ]
-    labels.append(f"{starts[-1]}+")
-    bins = np.searchsorted(starts, values, "right") - 1
-    return {label: np.flatnonzero(bins == at) for at, label in enumerate(labels)}
 
 
 def _in_two(flags: Sequence[bool], yes: str, no: str) -> Slices:
@@ -37,7 +28,7 @@ def _frequency(questions: QuestionSet, runs: Sequence[Run]) -> Slices:
     counts = [
         questions.places(one, np.array([one.answer])).starts_mention.sum() for one in examples
     ]
-    return _in_bins(np.array(counts), (0, 1, 2, 3, 5, 10))
+    return in_bins(np.array(counts), (0, 1, 2, 3, 5, 10))
 
 
 def _unseen(questions: QuestionSet, runs: Sequence[Run]) -> Slices:
@@ -71,8 +62,8 @@ SLICES: dict[str, Callable[[QuestionSet, Sequence[Run]], Slices]] = {
     "answer": _answer,
     "unseen": _unseen,
     "in_query": _in_query,
-    "document_length": lambda asked, _: _in_bins(asked.store.rows["document"], range(0, 800, 100)),
-    "query_length": lambda asked, _: _in_bins(asked.store.rows["query"], range(0, 90, 10)),
+    "document_length": lambda asked, _: in_bins(asked.store.rows["document"], DOCUMENT_TOKENS),
+    "query_length": lambda asked, _: in_bins(asked.store.rows["query"], QUERY_TOKENS),
 }
 
 

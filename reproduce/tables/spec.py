@@ -48,18 +48,27 @@ class Row:
 
 
 @dataclass
-class ForProfile:
+class Runs:
+    """Seeds and further overrides for some of a table's cells."""
+
+    rows: list[str] | None = None  # None is all of them
+    datasets: list[str] | None = None
     seeds: list[int] | None = None
-    seeds_on: dict[str, list[int]] = field(default_factory=dict)  # by dataset
-    seeds_for: dict[str, list[int]] = field(default_factory=dict)  # by row
+    overrides: list[str] = field(default_factory=list)
+
+    def applies_to(self, row: str | None, dataset: str | None) -> bool:
+        is_its_row = not self.rows or row in self.rows
+        return is_its_row and (not self.datasets or dataset in self.datasets)
+
+
+@dataclass
+class ForProfile:
     rows: list[str] | None = None
+    seeds: list[int] | None = None
     overrides: dict[str, list[str]] = field(default_factory=dict)  # by row, after its own
+    runs: list[Runs] = field(default_factory=list)  # after those two; a later entry wins
     notes: list[str] = field(default_factory=list)  # after the table's own
-    without_versus: bool = False  # if so, no row is tested against `versus`
     skip: dict[str, str] = field(default_factory=dict)  # dataset to reason
-    overrides_on: dict[str, list[str]] = field(default_factory=dict)  # by dataset, for every row
-    # By row, then dataset.
-    overrides_at: dict[str, dict[str, list[str]]] = field(default_factory=dict)
     required: list[str] = field(default_factory=list)  # columns that `check` must find measured
     at_least: dict[str, dict[str, float]] = field(default_factory=dict)  # by row, then column
     missed: list[str] = field(default_factory=list)  # rows that are known to miss `at_least`
@@ -135,8 +144,12 @@ def _validate(table: Table) -> None:
         if start and (start.start_from or not start.overrides):
             raise ValueError(f"row {name} must start from a row that is trained from scratch")
     for own in table.profiles.values():
-        rows = [*own.at_least, *own.missed, *own.overrides, *own.seeds_for, *(own.rows or ())]
-        _require("row", [*rows, *own.overrides_at], table.rows)
+        rows = [*own.at_least, *own.missed, *own.overrides, *(own.rows or ())]
+        _require("row", rows, table.rows)
+        datasets = {str(column.dataset) for column in table.columns.values()}
+        for entry in own.runs:
+            _require("row", entry.rows or (), table.rows)
+            _require("dataset", entry.datasets or (), datasets)
         with_targets = [column for targets in own.at_least.values() for column in targets]
         _require("column", [*own.required, *with_targets], table.columns)
 

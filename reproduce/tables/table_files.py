@@ -7,12 +7,15 @@ from dataclasses import replace
 from pathlib import Path
 from urllib.parse import quote
 
+import msgspec
+
 from reproduce.common import json_files
+from reproduce.common.json_files import Json
 from reproduce.common.locks import exclusive
 from reproduce.common.progress import say
 from reproduce.common.writing import is_someone_elses, write_text
 from reproduce.config.schema import Settings
-from reproduce.tables import layout, render
+from reproduce.tables import layout, migration, render
 from reproduce.tables.result import Cell, Result
 
 # What stands near the start of each file that we have written.
@@ -20,7 +23,17 @@ _MARKS = {".json": '"table"', ".md": "(profile=", ".csv": "row,column,", ".tex":
 
 
 def read_table(path: Path) -> Result:
-    return json_files.read(path, "table", Result)
+    return json_files.read(path, "table", Result, _upgraded)
+
+
+def _upgraded(content: Json) -> Json:
+    """Its checksum then holds if and only if it did before."""
+    table = msgspec.convert(content, Result)
+    is_unedited = table.checksum == checksum(table)
+    migration.add_changed_settings(table)
+    if is_unedited:
+        table.checksum = checksum(table)
+    return dict(json_files.plain(table))
 
 
 def latest_path(path: Path) -> Path:

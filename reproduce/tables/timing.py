@@ -8,7 +8,7 @@ from reproduce.benchmark import contest, workload
 from reproduce.common.errors import MissingData
 from reproduce.tables import bootstrap
 from reproduce.tables.experiment import Experiment
-from reproduce.tables.result import Cell, Result
+from reproduce.tables.result import VECTORS, Cell, Result
 
 _ROUNDS = 12
 
@@ -36,7 +36,9 @@ def _column(experiment: Experiment, name: str) -> list[Cell]:
     cells = []
     for key, own in seconds.items():
         changed = experiment.changed_settings(rows[key], every[key], dataset)
-        shapes = [text for text in changed if text.startswith("model.")]
+        shapes = [
+            one for one in changed if one.setting.startswith("model.") and one.setting != VECTORS
+        ]
         measured = replace(
             experiment.blank_cell(key, name),
             status="measured",
@@ -48,8 +50,9 @@ def _column(experiment: Experiment, name: str) -> list[Cell]:
             differences=[
                 f"timed on {timed[key].device}",
                 *filter(None, [rows[key].differs]),
-                *shapes,
+                *map(str, shapes),
             ],
+            changed=shapes or None,
         )
         cells.append(measured)
     return cells

@@ -13,28 +13,31 @@ import numpy as np
 
 from reproduce.common import backend, gpu
 from reproduce.common.errors import InputError
-from reproduce.common.progress import say
+from reproduce.common.progress import Progress, say
 from reproduce.common.writing import replacing, write_text
 from reproduce.datasets import seen
 from reproduce.datasets.batches import Batcher
+from reproduce.datasets.features import Tagger
 from reproduce.datasets.options import QuestionSet
 from reproduce.datasets.question import BLANK
 from reproduce.datasets.token_store import Ints
 from reproduce.datasets.vectors import read_vectors, table_scale
 from reproduce.datasets.vocabulary import Floats, Vocabulary
+from reproduce.readers.helpers import preset_of
 from reproduce.readers.info import Effort, Trained
-from reproduce.readers.neural import MODEL, WORDS, NeuralReader, asker
+from reproduce.readers.neural import MODEL, WORDS, NeuralReader, asker, scoring_batch
 from reproduce.readers.scoring import Scorer
 from reproduce.training.checkpoint import Machine
 from reproduce.training.loop import Loop
 from reproduce.training.schedule import training_questions
 from reproduce.training.trainer import Task
-from reproduce.training.wiring import wire
+from reproduce.training.wiring import helpers_of, wire
 
+_TAGGED_AT_ONCE = 200  # questions
 _LEAST_COVERED = 0.05  # share of the training text that needs a pretrained vector
 
 
-def fit(task: Task, helper: Any, reader: type[NeuralReader]) -> Trained:
+def fit(task: Task) -> Trained:
     settings, dataset = task.settings, task.settings.dataset
     if why := gpu.why_unused():
         say(f"{task.label}: {why}")
@@ -51,16 +54,21 @@ def fit(task: Task, helper: Any, reader: type[NeuralReader]) -> Trained:
     valid = questions if task.valid is None else QuestionSet(task.valid, dataset.lowercase)
     vocabulary, vectors = _words(task, questions, valid)
 
+    helpers = helpers_of(settings, task.pretrained, settings.cache_dir)
+    if helpers.tagger:
+        _tag(task, used, helpers.tagger)
+
     keras.utils.set_random_seed(settings.seed)
-    model = wire(settings.model, len(vocabulary))
+    model = wire(settings.model, len(vocabulary), task.pretrained)
     if "word_rows" in model.input:
         model.get_layer("embedding").table.assign(vocabulary.initial_table(vectors))
     if task.start:
         _copy_weights(task.start.model, model)
-    batcher = Batcher(questions, vocabulary, model.input, vectors, helper)
-    valid_batcher = Batcher(valid, vocabulary, model.input, vectors, helper)
-    size = settings.model.scoring_batch or reader.scoring_batch
-    ask = asker(model, ["scores"], size, precision if reader.scores_as_it_trains else None)
+    batcher = Batcher(questions, vocabulary, model.input, vectors, helpers)
+    valid_batcher = Batcher(valid, vocabulary, model.input, vectors, helpers)
+    preset = preset_of(settings.model.encoder)
+    size = scoring_batch(settings.model.scoring_batch, preset)
+    ask = asker(model, ["scores"], size, precision if preset else None)
     holdout = settings.training.holdout
     held_out = usable[-holdout:] if holdout else None
     validate = partial(Scorer(valid, partial(ask, valid_batcher)).score, held_out, task.check_stop)
@@ -91,6 +99,16 @@ def fit(task: Task, helper: Any, reader: type[NeuralReader]) -> Trained:
         ),
         curve=state.curve,
     )
+
+
+def _tag(task: Task, used: Ints, tagger: Tagger) -> None:
+    """Ahead of training, so that the run's minutes are those of training."""
+    with Progress(f"{task.label}: tagging", len(used), bar=task.bar) as meter:
+        for start in range(0, len(used), _TAGGED_AT_ONCE):
+            task.check_stop()
+            questions = [*map(task.train.question, used[start : start + _TAGGED_AT_ONCE].tolist())]
+            tagger.tags(text for one in questions for text in (one.document, one.query))
+            meter.advance(len(questions))
 
 
 def _note_what_it_has_seen(task: Task, used: Ints) -> bool:

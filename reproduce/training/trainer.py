@@ -1,4 +1,4 @@
-"""A `Trainer` makes a run from settings: it checks them, forecasts the cost, and fits the reader.
+"""A `Trainer` makes a run from settings: it checks them, and fits the reader.
 
 It imports no Keras to plan.
 """
@@ -7,24 +7,17 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass, fields, is_dataclass
 from importlib import import_module
 from pathlib import Path
+from pkgutil import resolve_name
 from typing import Any, ClassVar
 
 from reproduce.common.errors import InputError, MissingData
 from reproduce.common.json_files import Json
-from reproduce.config.schema import INCIDENTAL, DataSize, Settings
+from reproduce.config.schema import INCIDENTAL, Settings
 from reproduce.datasets.token_store import Store
 from reproduce.readers.info import Record, Trained
 from reproduce.readers.interface import SavedReader, reader_class
+from reproduce.readers.kinds import KINDS
 from reproduce.training.sources import Sources
-
-# Each is the module of `kinds` that holds the class.
-_OUR_TRAINERS = {
-    "bert": "BertTrainer",
-    "counting": "CountingTrainer",
-    "neural": "NeuralTrainer",
-    "pretrained": "PretrainedTrainer",
-    "tagged": "TaggedTrainer",
-}
 
 
 @dataclass(frozen=True)
@@ -34,22 +27,6 @@ class Pretrained:
     name: str  # in the run's identity
     location: str
     digest: str | None  # None where the location is a published name
-
-
-@dataclass(frozen=True)
-class Cost:
-    """A rough forecast for one run."""
-
-    seconds: float = 0.0
-    peak_bytes: float = 0.0
-
-
-@dataclass(frozen=True)
-class Timing:
-    """A forecast for one run, from a few steps that were really taken."""
-
-    seconds: float
-    device: str
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -74,7 +51,6 @@ class Trainer:
     learns: ClassVar[bool] = False  # if so, it has seeds and training questions
     stored_files: ClassVar[tuple[str, ...]] = ()  # that `fit` leaves in the run's folder
     reads_text: ClassVar[bool] = False  # as it was written, where the others read its tokens
-    can_be_timed: ClassVar[bool] = False
 
     def __init__(self, settings: Settings) -> None:
         self.settings = settings
@@ -91,12 +67,6 @@ class Trainer:
         }
 
     def pretrained(self, sources: Sources) -> Pretrained | None:
-        return None
-
-    def cost(self, size: DataSize) -> Cost:
-        return Cost()
-
-    def timed(self, size: DataSize) -> Timing | None:
         return None
 
     def lacking(self) -> list[MissingData]:
@@ -121,9 +91,8 @@ class Trainer:
 
 def trainer_for(settings: Settings) -> Trainer:
     kind = settings.model.kind
-    if kind in _OUR_TRAINERS:
-        module = import_module(f"{__package__}.kinds.{kind}")
-        trainer: Trainer = getattr(module, _OUR_TRAINERS[kind])(settings)
+    if kind in KINDS:
+        trainer: Trainer = resolve_name(f"{__package__}.kinds.{KINDS[kind].trainer}")(settings)
         return trainer
     if "." in kind:
         try:

@@ -3,28 +3,40 @@
 import inspect
 from collections.abc import Callable
 from functools import partial
+from pathlib import Path
 from typing import Any
 
 from hydra.errors import InstantiationException
 from hydra.utils import instantiate
 
 from reproduce.common.errors import InputError
-from reproduce.config.parts import not_taken
+from reproduce.config.parts import keep_taken
 from reproduce.config.schema import Model, Part, Settings
+from reproduce.datasets.features import Helpers
 from reproduce.models import losses
 from reproduce.models.bert import backbones_of
 from reproduce.models.optimizers import Adam, Optimizer
 from reproduce.models.reader import build_reader
+from reproduce.readers.helpers import helpers_for, preset_of, tagger_of
+from reproduce.training.trainer import Pretrained
 
 _EMBEDDING_LAYER = ("size", "frozen", "dropout", "l2", "characters", "spelled_both_ways", "markers")
-_HANDED_OVER = ("inputs", "embed", "document", "query", "outputs", "batch")  # and so no settings
 
 
-def wire(model: Model, words: int) -> Any:
+def wire(model: Model, words: int, pretrained: Pretrained | None = None) -> Any:
     encoder = _function(model.encoder, "model.encoder")
+    if pretrained and preset_of(model.encoder):  # offline, it was found in the Hub's cache
+        encoder = partial(encoder, preset=pretrained.location)
     head = _function(model.head, "model.head")
     embedding = {key: getattr(model.embedding, key) for key in _EMBEDDING_LAYER}
     return build_reader(encoder, head, words=words, **embedding)
+
+
+def helpers_of(settings: Settings, pretrained: Pretrained | None, cache: Path | None) -> Helpers:
+    tagger = tagger_of(settings.model.options)
+    if pretrained and preset_of(settings.model.encoder):
+        return helpers_for(tagger, pretrained.location, pretrained.digest, cache)
+    return helpers_for(tagger, None, None, cache)
 
 
 def loss_of(settings: Settings) -> losses.Loss:
@@ -67,12 +79,8 @@ def _function(part: Part, key: str) -> Callable[..., Any]:
     except InstantiationException as error:
         raise InputError(f"{key}: {error.__cause__ or error}") from None
     parameters = inspect.signature(bound.func).parameters
-    takes_any = any(one.kind is one.VAR_KEYWORD for one in parameters.values())
-    arguments = {}
-    for name, value in bound.keywords.items():
-        if takes_any or name in parameters:
-            arguments[name] = value
-        elif value is not None:
-            settable = [one for one in parameters if one not in _HANDED_OVER]
-            raise not_taken(key, str(part["_target_"]), name, settable)
+    arguments = {"_target_": part["_target_"], **bound.keywords}
+    if not any(one.kind is one.VAR_KEYWORD for one in parameters.values()):
+        keep_taken(key, arguments, parameters)
+    del arguments["_target_"]
     return partial(bound.func, **arguments)

@@ -7,8 +7,9 @@ import pytest
 import yaml
 from hydra.utils import get_object
 
-from reproduce.config import parts
 from reproduce.config.composer import Composer
+from reproduce.config.folders import CONF, group, read_yaml
+from reproduce.config.parts import HANDED_OVER, argument_types
 from reproduce.config.sweeps import sweep_of
 from tests.helpers import made_up, run, write, write_questions
 
@@ -43,19 +44,36 @@ def test_info_shows_the_defaults_list():
     assert shown.status == 0 and "family/glove" in shown.out and "model/ga" in shown.out
 
 
-def test_the_listed_arguments_are_those_of_the_functions():
-    composer = Composer()
-    every = (composer.settings([f"model={name}"]) for name in composer.options("model"))
-    targets = {part["_target_"] for one in every for _, part in parts.parts_of(one)}
-    ours = [target for target in targets if target.startswith("reproduce.")]
-    assert len({*map(parts.function_name, ours)}) == len(ours) > 30
-    for target in ours:
-        taken = {
-            name: "???" if one.default is one.empty else one.default
-            for name, one in inspect.signature(get_object(target)).parameters.items()
-            if name not in ("inputs", "embed", "document", "query", "outputs", "batch")
-        }
-        assert parts.default_arguments(target) == taken, target
+@pytest.mark.parametrize("name", ["model/encoder", "model/head"])
+def test_a_groups_file_has_every_argument_of_its_function_with_the_functions_own_type(name):
+    files = group(name, [CONF]).values()
+    for part in [*map(read_yaml, files), read_yaml(CONF / "optimizer/adam.yaml")]:
+        target = part.pop("_target_")
+        parameters = inspect.signature(get_object(target)).parameters
+        taken = {key: one.annotation for key, one in parameters.items() if key not in HANDED_OVER}
+        assert part.keys() == taken.keys() and argument_types(target) == taken, target
+    assert len(files) > 8
+
+
+def test_two_files_give_mcr2_another_encoder_which_replaces_every_argument(cli):
+    write("own/blocks.py", "def encoder(inputs, embed, hidden, heads): ...")
+    write("own/model/encoder/blocks.yaml", "_target_: blocks.encoder\nheads: 2")
+    chosen = ["model=mcr2", "model/encoder=blocks", "profile=smoke"]
+    found = Composer(Path("own")).settings(chosen).model
+    assert found.encoder == {"_target_": "blocks.encoder", "hidden": 12, "heads": 2}
+    assert found.head["units"] == 256
+    planned = cli("train", "--config-dir", "own", *chosen, "dry_run=true").out
+    assert "mcr2 on pd model/encoder=blocks" in planned
+
+
+def test_every_key_that_a_function_does_not_take_is_named_at_once(cli):
+    refused = cli("train", "model=dgr", "model/encoder=stacked")
+    assert refused.status == 2 and "takes no dependent or dropout" in refused.err
+
+
+def test_another_optimisers_target_takes_none_of_adams_arguments():
+    found = Composer().settings(["optimizer._target_=keras.optimizers.Lion"])
+    assert found.optimizer == {"_target_": "keras.optimizers.Lion"}
 
 
 def test_a_users_head_inherits_no_default_of_ours_and_takes_any_argument():

@@ -44,7 +44,7 @@ def test_a_download_outlasts_a_503_and_two_cuts_and_resumes_by_range(server, wai
     assert (DATA / "large").read_bytes() == large
     first, second, third = server.ranges
     assert first == 0 and 400_000 < second <= 500_000 and third > 900_000
-    assert waits == [7, 1, 1]  # the server's Retry-After; progress starts the back-off again
+    assert waits == [7]  # the server's Retry-After; progress starts the back-off again
     assert not list(DATA.glob("*.part"))
 
 
@@ -59,7 +59,7 @@ def test_a_later_command_goes_on_from_what_an_earlier_one_left(left, ranges, ser
 
 @pytest.mark.parametrize(
     ("path", "cause", "paused"),
-    [("busy/pd.zip", "429", [7, 7, 7, 8, 16]), ("stall/pd.zip", "stalled", [1, 2, 4, 8, 16])],
+    [("busy/pd.zip", "429", [7] * 5), ("stall/pd.zip", "stalled", [2, 4, 8, 16])],
 )
 def test_retries_back_off_and_end(path, cause, paused, server, waits, monkeypatch):
     monkeypatch.setattr(transfer, "TIMEOUT", (5, 0.3 if cause == "stalled" else 5))

@@ -7,7 +7,7 @@ import pytest
 
 from reproduce import Question, Vocabulary
 from reproduce.datasets.batches import Batcher
-from reproduce.datasets.features import sentences, story
+from reproduce.datasets.features import Helpers, sentences, story
 from reproduce.datasets.options import QuestionSet
 from reproduce.datasets.text import tagging
 from reproduce.datasets.text.annotations import Annotator
@@ -24,7 +24,9 @@ TALE = Question(
 
 def batcher(needs, *questions, helper=None):
     vocabulary = Vocabulary.from_questions(questions, 4, lowercase=True)
-    return Batcher(QuestionSet(in_memory(questions), True), vocabulary, needs, helper=helper)
+    return Batcher(
+        QuestionSet(in_memory(questions), True), vocabulary, needs, helpers=Helpers(helper)
+    )
 
 
 @pytest.fixture

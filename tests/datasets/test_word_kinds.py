@@ -1,14 +1,17 @@
 """The English recipe's entities, by its rules and against the official validation file."""
 
 from collections import Counter
+from pathlib import Path
 
 import pytest
 
-from reproduce import Question
+from reproduce import Question, read_questions
+from reproduce.build.books import rebuilt_questions, word_usage
+from reproduce.config.schema import Recipe
 from reproduce.datasets.likeness import blanks_found, character
 from reproduce.datasets.recipes.word_kinds import word_kinds
 from reproduce.datasets.token_store import in_memory
-from tests.helpers import ROOT, cells
+from tests.helpers import ROOT, cells, need_package
 
 OTHER_BOOKS = Counter({"the": 1_000_000, "uncle": 90, "brown": 90, "girl": 500, "house": 900})
 
@@ -43,8 +46,6 @@ def test_blanks_found_needs_the_same_document_and_blank():
 
 
 def test_the_official_validation_files_character(real):
-    from reproduce import read_questions
-
     file = real("CBTest*.tgz") / "CBTest/data/cbtest_NE_valid_2000ex.txt"
     assert character(in_memory(read_questions(file))) == {
         "lower_case_answers": 21.4,
@@ -54,31 +55,19 @@ def test_the_official_validation_files_character(real):
     }
 
 
-def committed(row, column):
-    return cells(ROOT / "results/rebuilt/table3.json")[row, column]["value"]
-
-
-def test_the_committed_recipe_finds_the_official_blanks():
-    assert committed("blanks_found", "cbt_ne_recipe") >= 90
-
-
-KNOWN_MISS = pytest.mark.xfail(strict=True, reason="the recipe blanks more names than CBT does")
-
-
-@KNOWN_MISS
-def test_the_committed_recipe_gives_about_as_many_questions_as_the_official_file():
-    assert committed("questions", "cbt_ne_train") == pytest.approx(108_719, rel=0.2)
-
-
-@pytest.mark.parametrize(
-    "row",
-    [
-        "capital_beside_blank",
-        pytest.param("lower_case_answers", marks=KNOWN_MISS),
-        pytest.param("capitalised_candidates", marks=KNOWN_MISS),
-        pytest.param("most_frequent_right", marks=KNOWN_MISS),
-    ],
-)
-def test_the_committed_recipe_is_near_the_official_questions(row):
-    official = committed(row, "cbt_ne_valid")
-    assert committed(row, "cbt_ne_recipe") == pytest.approx(official, rel=0.1)
+@pytest.mark.slow
+def test_the_recipe_on_the_validation_books_beside_the_official_questions(real):
+    """It finds most official blanks, and blanks more names than CBT does."""
+    need_package("en_core_web_lg")
+    archive, books = real("CBTest*.tgz") / "CBTest/data", real("cbt-train-books.tar.xz")
+    recipe, usage = Recipe("english", kinds=["NE"]), word_usage(books / "cbt-train-books")
+    made = rebuilt_questions(archive / "cbt_valid.txt", "utf-8", recipe, Path(), [], usage)
+    ours = in_memory(made)
+    official = in_memory(read_questions(archive / "cbtest_NE_valid_2000ex.txt"))
+    assert blanks_found(ours, official) >= 90
+    found = character(ours) | {"questions": len(ours)}
+    assert found["capital_beside_blank"] == pytest.approx(28.9, rel=0.1)
+    table3 = cells(ROOT / "results/rebuilt/table3.json")
+    assert found == pytest.approx(
+        {row: table3[row, "cbt_ne_recipe"]["value"] for row in found}, rel=0.01
+    )

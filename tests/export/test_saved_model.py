@@ -12,7 +12,7 @@ import pytest
 
 from reproduce import Question, load_run, train
 from reproduce.models.recurrent import BiGRU
-from tests.helpers import need_package, run_of, write
+from tests.helpers import need_package, run, run_of, starting_with, write
 from tests.models.tools import close, mask_of, normal
 
 pytestmark = pytest.mark.skipif(keras.backend.backend() != "tensorflow", reason="TensorFlow")
@@ -92,3 +92,18 @@ def test_nothing_is_replaced_and_nothing_is_left_behind(smoke, cli):
     refused = cli("export", run_of(smoke, "frequency"), "-o", "other")
     assert refused.status == 2 and "has no Keras model" in refused.err
     assert [*Path().glob("*other*")] == []
+
+
+def test_the_command_hides_the_gpus_before_tensorflow_starts(smoke):
+    watching = """
+import os, sys
+def watch(event, arguments):
+    if event == "import" and arguments[0] == "tensorflow":
+        print("visible:", os.environ["CUDA_VISIBLE_DEVICES"], flush=True)
+        os._exit(0)
+sys.addaudithook(watch)
+"""
+    beside_a_gpu = starting_with(watching, CUDA_VISIBLE_DEVICES="0")
+    assert (
+        run("export", run_of(smoke, "as"), "-o", "saved", env=beside_a_gpu).out == "visible: -1\n"
+    )

@@ -12,6 +12,7 @@ from reproduce.config.composer import Composer
 from reproduce.config.folders import CONF, group
 from reproduce.datasets import features
 from reproduce.datasets.batches import Batcher
+from reproduce.datasets.features import Helpers
 from reproduce.datasets.features.padding import can_be_padded, in_few_shapes, in_fewest_shapes
 from reproduce.datasets.options import QuestionSet
 from reproduce.datasets.text.annotations import Annotator
@@ -28,7 +29,7 @@ from tests.models.tools import close, randomise
 
 SETTINGS = {name: Composer().settings([f"model={name}"]) for name in group("model", [CONF])}
 # BERT has test_bert.py.
-NAMES = [name for name, one in SETTINGS.items() if one.model.kind in ("neural", "tagged")]
+NAMES = [name for name, one in SETTINGS.items() if "hidden" in one.model.encoder]
 BASELINES = [name for name in NAMES if SETTINGS[name].model.family == "baseline"]
 # These take thousands of steps to learn who holds what, so they are asked for the name that recurs.
 SLOW = ("deep_lstm", "attentive", "impatient", "nse_gating")
@@ -63,7 +64,7 @@ def prepared(name, *overrides):
     # Vectors of GloVe's scale, which a frozen table cannot learn.
     table = model.get_layer("embedding").table
     table.assign(np.random.default_rng(0).normal(0, 0.5, table.shape))
-    return model, Batcher(questions, vocabulary, model.input, helper=helper)
+    return model, Batcher(questions, vocabulary, model.input, helpers=Helpers(helper))
 
 
 def adam(model):

@@ -176,7 +176,7 @@ def test_a_model_that_is_no_encoder_is_refused_with_the_kinds_that_are():
 @pytest.mark.parametrize("head", ["attention_sum", "consensus", "attention_over_attention"])
 def test_it_trains_under_any_head_and_each_run_starts_from_the_preset(head, tiny):
     settings = {"profile": "smoke", "model.encoder.preset": tiny, "training.learning_rate": 0.01}
-    settings |= {"model.head._target_": f"reproduce.models.heads.{head}"}
+    settings |= {"model/head": head}
     run = reproduce.train(model="roberta", settings=settings | {"dataset.splits.valid.sample": 4})
     original = reproduce.build_model("roberta", 0, settings).weights
     moved = {

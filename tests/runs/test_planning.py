@@ -1,33 +1,38 @@
 """What is found out before the first run starts: its time, and what is not installed."""
 
+import re
 from pathlib import Path
 
 import pytest
 
-from reproduce.config.composer import Composer
-from reproduce.config.schema import DataSize
 from reproduce.datasets import spacy_vectors
 from reproduce.runs.planning import costs
-from reproduce.training import step_time
 from reproduce.training.kinds import neural
-from tests.helpers import write
+from reproduce.training.step_time import StepTime
+from tests.helpers import run, write
 
 
-def test_a_forecast_goes_by_steps_timed_on_the_device(cli, monkeypatch):
+def test_a_forecast_goes_by_steps_timed_once_for_each_reader(cli, monkeypatch):
     timed = []
-    monkeypatch.setattr(costs, "WORTH_TIMING", 0)
-    monkeypatch.setattr(step_time, "step_seconds", lambda *given: timed.append(given) or 0.5)
-    monkeypatch.setattr(neural.backend, "device", lambda: "GPU (Test Card)")
-    sweep = ["-m", "seed=1,2", "dataset=cbt_ne", "training.max_steps=7170", "dry_run=true"]
-    listed = cli("train", *sweep).out
-    # Each takes 15 seconds to start, and half a second for each step.
-    assert "roughly 2:00:00, one after another on this GPU (Test Card)." in listed
-    assert len(timed) == 1
+    on_a_card = StepTime(0.5, 0.0, 3e9, "GPU (Test Card)")
+    monkeypatch.setattr(costs, "_in_its_own_process", lambda one: timed.append(one) or on_a_card)
+    sweep = ["-m", "seed=1,2", "dataset=cbt_ne", "training.max_steps=7200", "dry_run=true"]
+    for _ in range(2):
+        listed = cli("train", *sweep).out
+        assert "roughly 2:00:00, one after another on this GPU (Test Card)." in listed
+    assert len(timed) == 1 and "3.0 GB" in listed
+
+    monkeypatch.setattr(costs, "_SECONDS_FOR_TIMING", -1)
+    listed = cli("train", *sweep, "model=cas_avg,ga").out
+    assert "roughly 2:00:00" in listed and "without 2 not yet timed" in listed
 
 
-def test_a_step_is_really_taken_for_a_reader_with_candidates_and_characters():
-    settings = Composer().settings(["profile=smoke", "model=mcr2_char", "dataset=cbt_ne"])
-    assert step_time.step_seconds(settings, DataSize(tokens=30, words=100)) > 0
+@pytest.mark.slow
+def test_steps_are_really_taken_for_a_reader_with_candidates_and_characters():
+    small = ["dataset.splits.train.expected={tokens:30,longest:60,words:100}"]
+    command = ["train", "model=mcr2_char", "dataset=cbt_ne", "model.encoder.hidden=4", *small]
+    listed = run(*command, "dry_run=true")
+    assert re.search(r"to do +[\d:]+ +\d\.\d GB", listed.out), listed.err
 
 
 def test_all_that_is_not_installed_is_listed_at_once_before_any_run(cli, monkeypatch):
@@ -54,7 +59,7 @@ def test_all_that_is_not_installed_is_listed_at_once_before_any_run(cli, monkeyp
 
 @pytest.mark.parametrize(
     ("model", "module", "extra"),
-    [("mcr2_bert", "bert", "bert"), ("gpt2", "language_model", "pretrained")],
+    [("mcr2_bert", "helpers", "bert"), ("gpt2", "language_model", "pretrained")],
 )
 def test_a_dry_run_names_a_missing_extra(model, module, extra, cli, monkeypatch):
     monkeypatch.setattr(f"reproduce.readers.{module}.find_spec", lambda name: None)

@@ -9,6 +9,8 @@ import pytest
 from reproduce import InputError, Question, list_runs, load_run
 from reproduce.datasets.token_store import in_memory
 from reproduce.readers.keras_file import load_model
+from reproduce.tables.result import Changed
+from reproduce.tables.table_files import checksum, read_table
 from tests.helpers import ROOT, cells, made_up, read_json, write
 
 RUN = Path("runs/9d2129cdb151")
@@ -177,3 +179,22 @@ def test_the_runs_record_and_table_of_version_4_open(cli, here):
     assert found.tolist() == [True] * 20 + [False] * 5
     assert cli("check", "--against", ROOT / "tests/stored/4/results").status == 0
     assert "resuming at step 25" in cli("train", *SETTINGS, "seed=2").err
+
+
+@pytest.mark.parametrize("version", [1, 3])
+def test_an_earlier_tables_changed_settings_become_data_and_an_edit_still_shows(version):
+    stored = ROOT / f"tests/stored/{version}/results/smoke/table5.json"
+    table = read_table(stored)
+    cell = table.index["cas_avg", "pd_test"]
+    assert Changed("model.encoder.hidden", 4, 256) in cell.changed
+    assert {*map(str, cell.changed)} < {*cell.differences} and table.checksum == checksum(table)
+    edited = read_table(write("edited.json", stored.read_text("utf-8").replace("=4 (", "=256 (")))
+    assert edited.checksum != checksum(edited)
+
+
+def test_a_table_of_version_3_and_its_trimmed_records_open(cli):
+    shutil.rmtree("results")
+    shutil.copytree(ROOT / "tests/stored/5", ".", dirs_exist_ok=True)
+    assert cli("check", "--against", ROOT / "tests/stored/5/results").status == 0
+    ensemble = read_table(Path("results/smoke/table4.json")).index["as_ensemble", "cbt_ne_test"]
+    assert ensemble.accuracy and Changed("model.encoder.hidden", 4, 384) in ensemble.changed

@@ -8,7 +8,6 @@ from dataclasses import replace
 from pathlib import Path
 from types import SimpleNamespace
 
-import msgspec
 import pytest
 import yaml
 
@@ -17,10 +16,11 @@ from reproduce.readers import counting
 from reproduce.runs.stored.records import Records
 from reproduce.tables import check, claims, front_page
 from reproduce.tables.cells import derived
-from reproduce.tables.result import Cell, Difference
+from reproduce.tables.result import Cell, Changed, Difference
 from reproduce.tables.seed_noise import pooled, with_seed_noise
 from reproduce.tables.spec import load_table
 from reproduce.tables.table_files import read_table, tables_in, write_table
+from tests import trim_records
 from tests.helpers import ROOT, cells, environment, need_package, read_json, run, shell, write
 
 TABLE = Path("results/smoke/table5.json")
@@ -348,22 +348,25 @@ def test_the_report_is_drawn_from_the_records(copied, cli):
     assert "curves.png" not in page  # each has two points
 
 
+# By hand, for McR²: 2 √(73.9 × 26.1 / 2,500 + 2 × 0.5²) is 2.3.
+JUDGED = {
+    ("mcr2-table1", "mcr2", "cbt_ne_test"): ("short", "(-2.4, tolerance 2.3)"),
+    ("mcr2-table1", "ga", "cbt_ne_test"): ("pass", "(+0.1, tolerance 2.2)"),
+    ("table4", "as", "cbt_ne_test"): ("pass", "(-1.1, tolerance 2.3)"),
+    ("mcr2-table1", "mcr2", "cbt_ne_valid"): ("short", "at least 79; a known miss"),
+    ("table5", "as", "pd_test"): ("unjudged", "another evaluation set"),
+}
+
+
 def test_the_committed_results_pass_and_their_page_is_current(cli):
     skipped = shutil.ignore_patterns("demo", "smoke", "own")
     shutil.copytree(ROOT / "results", "results", ignore=skipped)
     checked = cli("check", "--json")
     findings = json.loads(checked.out)["findings"]
     assert checked.status == 0, [finding for finding in findings if finding["verdict"] == "FAIL"]
-    for finding in findings:
-        found = cells(f"results/rebuilt/{finding['table']}.json")[finding["row"], finding["column"]]
-        if found["accuracy"] and found["paper"] and found["comparable"] != "no":
-            reached = found["accuracy"] >= found["paper"] - check.tolerance(
-                msgspec.convert(found, Cell)
-            )
-            spec = load_table(finding["table"], Composer().folders).for_profile("rebuilt")
-            target = spec.at_least.get(finding["row"], {}).get(finding["column"], 0)
-            passes = reached and found["accuracy"] >= target
-            assert finding["verdict"] == ("pass" if passes else "short")
+    by_cell = {(one["table"], one["row"], one["column"]): one for one in findings}
+    for key, (verdict, figures) in JUDGED.items():
+        assert (by_cell[key]["verdict"], figures in by_cell[key]["why"]) == (verdict, True), key
     paths = [Path(f"results/{at}README.md") for at in ("", "rebuilt/")]
     pages = [path.read_text("utf-8") for path in paths]
     assert cli("report").status == 0
@@ -400,6 +403,31 @@ def test_the_front_page_says_which_readers_learned_from_other_questions(monkeypa
     warnings = [one for one in front_page.sections(folder, tables, tested) if "learned from" in one]
     expected = "AS Reader, CAS Reader (avg) and McR² learned from other questions than GA Reader"
     assert [one.split(", so ")[0] for one in warnings] == ([expected] if odd_one else [])
+
+
+def test_a_reader_with_more_units_than_its_papers_is_not_said_to_have_fewer():
+    folder = Path(shutil.copytree(ROOT / "results/rebuilt", "rebuilt"))
+    table = read_table(folder / "table4.json")
+    table.index["as", "cbt_ne_test"].changed.append(Changed("model.encoder.hidden", 512, 384))
+    page = "\n".join(front_page.sections(folder, {"table4": table}, []))
+    before, _, larger = page.partition("### Larger readers")
+    assert "more units" in larger and "| AS Reader | 384d" in larger
+    assert "| AS Reader | 384d" not in before
+
+
+def test_the_committed_records_are_trimmed_and_light():
+    assert not any(map(trim_records.trimmed, trim_records.FOLDERS)), "Run `make trim`."
+    files = (path for folder in trim_records.FOLDERS for path in folder.rglob("*"))
+    assert sum(path.stat().st_size for path in files) < 12e6
+
+
+def test_trimmed_records_serve_their_own_ensemble_and_no_larger_one():
+    folder = ROOT / "results/rebuilt"
+    table, records = read_table(folder / "table4.json"), Records(folder)
+    voted, other = (table.index[row, "cbt_ne_test"] for row in ("as_ensemble", "cas_avg_ensemble"))
+    assert records.can_vote(voted.runs[:2], voted.set)
+    assert not records.can_vote([*voted.runs, other.runs[0]], voted.set)
+    assert records.lacks(voted.runs[0], [SimpleNamespace(digest=voted.set)], every_option=True)
 
 
 def test_a_third_papers_figure_is_not_counted_among_those_reached():

@@ -19,6 +19,7 @@ from reproduce.datasets.token_store import in_memory
 from reproduce.runs.stored.records import Evaluation
 from reproduce.tables import bootstrap, markdown
 from reproduce.tables.cells import vote
+from reproduce.tables.grid import grid_of
 from reproduce.tables.latex import latex
 from reproduce.tables.result import NOT_RUN
 from reproduce.tables.table_files import read_table
@@ -244,6 +245,50 @@ def test_a_profile_can_give_one_row_other_settings_and_the_user_has_the_last_wor
     assert runs() == ["as_reader on pd seed=1"]
 
 
+def test_a_later_entry_of_runs_wins_and_the_users_experiment_goes_over_a_recipe(cli):
+    def runs(*overrides):
+        listed = cli("mine", "--config-dir", "own", "profile=smoke", "dry_run=true", *overrides)
+        return [line.split(" on ")[-1] for line in listed.out.splitlines() if "as_reader" in line]
+
+    rows = {row: {"label": row, "overrides": ["model=as_reader"]} for row in ("short", "long")}
+    columns = {name: {"label": name, "dataset": name, "split": "test"} for name in ("pd", "cnn")}
+    entries = [
+        {"seeds": [4], "overrides": ["training.epochs=3"]},
+        {"datasets": ["cnn"], "seeds": [5]},
+        {
+            "rows": ["long"],
+            "datasets": ["pd"],
+            "overrides": ["training.epochs=7", "+experiment=narrow"],
+        },
+    ]
+    spec = {"title": "t", "columns": columns, "rows": rows}
+    write("own/table/mine.yaml", repr(spec | {"profiles": {"smoke": {"runs": entries}}}))
+    assert runs() == [
+        "pd training.epochs=3 seed=4",
+        "cnn training.epochs=3 seed=5",
+        "pd training.epochs=7 +experiment=narrow seed=4",
+    ]
+    write("own/experiment/wide.yaml", "# @package _global_\nmodel: {encoder: {hidden: 9}}")
+    assert runs("+experiment=wide", "rows=[long]", "datasets=[pd]") == [
+        "pd training.epochs=7 +experiment=[narrow,wide] seed=4"
+    ]
+
+
+def test_rows_stand_under_what_ran_and_a_row_that_ran_two_ways_under_both():
+    table = read_table(ROOT / "results/rebuilt/mcr2-table1.json")
+    shown, found = grid_of(table), {}
+    for heading, rows in shown.groups.items():
+        for row in rows:
+            for column, entry in zip(shown.columns[: shown.sets], row.entries, strict=False):
+                if entry.figure:
+                    found[row.label, column.label] = heading, entry.figure
+    assert found == {
+        (table.rows[cell.row], table.columns[cell.column]): (cell.ran, f"{cell.accuracy:.1f}")
+        for cell in table.cells
+        if cell.accuracy
+    }
+
+
 def test_latex_keeps_intervals_bolds_what_the_best_does_not_clearly_beat_and_escapes_text(smoke):
     table = read_table(smoke / "results/smoke/table5.json")
     table.rows["as"] = r"[R&D] 100% \input{x}_"
@@ -267,8 +312,8 @@ def test_a_page_has_the_papers_figure_in_the_next_column_and_no_empty_column(smo
             cell.status, cell.accuracy, cell.reason = "missing", None, NOT_RUN
     page, ours = markdown.page(table), table.index["as", "pd_test"]
     header, _, first = (re.split(r" *\| *", line) for line in re.findall(r"\n(\|.*)", page)[:3])
-    assert header[2:8] == ["PD valid", "Paper", "PD test", "Paper", "CFT human", "Paper"]
-    assert first[4:6] == ["{:.1f}‡ ({:.1f}–{:.1f})".format(ours.accuracy, *ours.interval), "67.2"]
+    assert header[2:8] == ["PD valid‡", "Paper", "PD test‡", "Paper", "CFT human‡", "Paper"]
+    assert first[4:6] == ["{:.1f} ({:.1f}–{:.1f})".format(ours.accuracy, *ours.interval), "67.2"]
     assert "Nothing was run on CFT auto." in page and "table5.json lists" in page
     assert "model.encoder.hidden=16 (paper: 256)" in ours.differences
 

@@ -13,6 +13,7 @@ from reproduce.common.json_files import Json
 from reproduce.config.folders import read_yaml
 from reproduce.config.parts import function_name
 from reproduce.readers.info import Identity
+from reproduce.readers.kinds import ALSO_NEURAL
 
 _SECTIONS = ("dataset", "model", "embedding", "training")  # any other dict is a single value
 
@@ -22,7 +23,10 @@ def identity_hash(run: Identity) -> str:
 
 
 def hash_without_code(run: Identity) -> str:
-    return hashed(canonical_config(run.config, run.data), run.data, run.seed)
+    config = canonical_config(run.config, run.data)
+    if config.get("model", {}).get("kind") in ALSO_NEURAL:
+        del config["model"]["kind"]
+    return hashed(config, run.data, run.seed)
 
 
 def checksum(name: str, run: Identity) -> str:

@@ -182,6 +182,10 @@ def _score(job: Job, folder: Path, check_stop: Callable[[], None], bar: bool) ->
         if scores.cut:
             say(f"{job.label}: {scores.cut:,} questions of {split} were cut to fit its context")
         sets[prepared.digest] = pack_scores(scores, prepared, job.for_ensemble)
+        # A later set may take hours, and be stopped.
+        json_files.write(
+            folder / OWN_RECORD, "record", Record(**shared(run.info, Summary), sets=sets)
+        )
     return Record(**shared(run.info, Summary), sets=sets)
 
 

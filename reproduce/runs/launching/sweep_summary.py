@@ -5,7 +5,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
 from reproduce.common.json_files import Json
-from reproduce.config.overrides import key_of
+from reproduce.config.overrides import key_of, value_of
 from reproduce.readers.info import Record
 from reproduce.runs.identity.settings import identity_hash
 from reproduce.runs.planning import labels
@@ -72,7 +72,7 @@ def _accuracies(job: Job) -> dict[str, float]:
 
 
 def _given(job: Job) -> dict[str, str]:
-    return {key_of(override): override.partition("=")[2] for override in job.overrides}
+    return {key_of(override): value_of(override) for override in job.overrides}
 
 
 def _swept_keys(jobs: Sequence[Job]) -> list[str]:

@@ -13,7 +13,7 @@ from pathlib import Path
 from reproduce.common import orphans
 from reproduce.common.errors import InputError
 from reproduce.common.progress import say
-from reproduce.common.signals import STOP_SIGNALS, TIME_LIMIT, on_signal
+from reproduce.common.signals import ALL_SIGNALS, TIME_LIMIT, on_signal
 from reproduce.runs.launching import failure
 from reproduce.runs.launching.execute import execute, note_failure
 from reproduce.runs.launching.pool import Pool, share
@@ -46,7 +46,7 @@ def run_in_process(job: Job, pool: Pool) -> str | None:
             caught.append(number)
             process.terminate()
 
-        with process, on_signal((*STOP_SIGNALS, TIME_LIMIT) if in_worker else (), pass_on):
+        with process, on_signal(ALL_SIGNALS if in_worker else (), pass_on):
             try:
                 reason, _ = process.communicate(pickle.dumps((job, pool, os.getpid())))
             except KeyboardInterrupt:
@@ -54,7 +54,7 @@ def run_in_process(job: Job, pool: Pool) -> str | None:
                 raise
     if process.returncode == 0:
         return None
-    if TIME_LIMIT in caught and callable(requeue := signal.getsignal(TIME_LIMIT)):
+    if TIME_LIMIT and TIME_LIMIT in caught and callable(requeue := signal.getsignal(TIME_LIMIT)):
         requeue(TIME_LIMIT, None)  # submitit's own handler, now that the run is saved
     if caught or pool.stopping():
         return STOPPED
@@ -72,7 +72,7 @@ def _death(status: int) -> str:
 def main() -> None:
     """Reads its job from standard input. Writes the reason to standard output if it fails."""
     caught: list[int] = []
-    for number in (*STOP_SIGNALS, TIME_LIMIT):
+    for number in ALL_SIGNALS:
         signal.signal(number, lambda number, _: caught.append(number))
     job, pool, parent = pickle.load(sys.stdin.buffer)
     channel, sys.stdout = sys.stdout, sys.stderr

@@ -1,74 +1,152 @@
-"""The time and memory that runs should take.
+"""The time and memory that runs should take, from a few real steps of each distinct reader."""
 
-Each trainer has a formula. Timing a reader takes some seconds, so only the few that make up most of
-the work are timed, and the formula is corrected by what they show.
-"""
-
-from collections import Counter
-from collections.abc import Sequence
-from dataclasses import dataclass, replace
+import os
+import time
+from collections.abc import Iterator, Sequence
+from concurrent.futures import ProcessPoolExecutor
+from dataclasses import asdict, dataclass, replace
+from multiprocessing import get_context
 from typing import Self
 
-from reproduce.config.schema import DataSize, Settings
-from reproduce.runs.planning.job import Job
-from reproduce.training.trainer import Cost, trainer_for
+import numpy as np
 
-WORTH_TIMING = 600  # seconds by the formula, of all the runs together
-_MOST_TIMED = 3  # readers
+from reproduce.common import backend, cache, gpu
+from reproduce.common.digests import hashed, source_digests
+from reproduce.common.orphans import end_with
+from reproduce.common.progress import say
+from reproduce.config.schema import DataSize, Settings
+from reproduce.datasets.question import BLANK, Question
+from reproduce.datasets.token_store import Store
+from reproduce.runs.identity import own_code
+from reproduce.runs.planning.job import Job
+from reproduce.training.schedule import Schedule
+from reproduce.training.step_time import StepTime, Trial, measured
+from reproduce.training.trainer import Pretrained, trainer_for
+
+_WORTH_TIMING = 500  # steps, of all the runs together
+_SECONDS_FOR_TIMING = 90  # after which a command starts to time no further reader
+_QUERY_SHARE = 0.07  # of a question's tokens, as in CBT
+_CANDIDATES = 10
+_ZIPF_EXPONENT = 1.24  # gives 32 documents about 2,100 distinct words, as in CBT
+
+
+@dataclass(frozen=True)
+class Cost:
+    seconds: float
+    peak_bytes: int
+    device: str
 
 
 @dataclass(frozen=True)
 class Work:
-    """What is left to do of one run."""
+    """A run that is to be trained."""
 
     settings: Settings
     size: DataSize
-    cost: Cost  # by the formula
+    store: Store | None = None  # of its training questions, if they are at hand
+    pretrained: Pretrained | None = None
 
     @classmethod
     def of(cls, job: Job) -> Self:
-        size = DataSize()
-        if "train" in job.inputs:
-            store = job.inputs["train"].open()
-            lengths = store.rows["document"] + store.rows["query"]
-            size = DataSize(len(store), round(lengths.mean()), int(lengths.max()), len(store.words))
-        cost = job.trainer.cost(size)
-        if job.is_trained:
-            cost = replace(cost, seconds=0.0)
-        return cls(job.settings, size, cost)
+        store = job.inputs["train"].open()
+        lengths = store.rows["document"] + store.rows["query"]
+        size = DataSize(len(store), round(lengths.mean()), int(lengths.max()), len(store.words))
+        return cls(job.settings, size, store, job.pretrained)
 
     @classmethod
     def expected(cls, settings: Settings) -> Self:
         """Before the data is there, from its published statistics."""
         split = settings.dataset.splits["train"]
-        size = replace(split.expected, questions=split.questions or split.expected.questions)
-        return cls(settings, size, trainer_for(settings).cost(size))
+        questions = split.questions or split.expected.questions
+        return cls(settings, replace(split.expected, questions=questions))
 
     @property
-    def reader(self) -> str:
-        """The same for runs whose steps take equally long."""
-        return repr((self.settings.model, self.settings.training.precision, self.size))
+    def schedule(self) -> Schedule:
+        training, questions = self.settings.training, self.size.questions
+        return Schedule(training, min(questions, training.questions or questions))
+
+    @property
+    def key(self) -> str:
+        """The same for runs whose steps take equally long, on this machine and with this code."""
+        settings, training = self.settings, self.settings.training
+        config = trainer_for(settings).identifying_settings()
+        reader = config["model"], config["dataset"], config["optimizer"], asdict(self.size)
+        step = (
+            training.batch_size,
+            training.micro_batch,
+            training.precision,
+            training.lazy_embedding,
+        )
+        variables = [os.environ.get(name) for name in ("KERAS_BACKEND", backend.SPEEDUPS_VARIABLE)]
+        machine = backend.processor(), backend.cores(), training.threads, training.xla
+        code = source_digests("models"), own_code.digests(config)
+        return hashed(reader, step, machine, gpu.visible(), variables, code)
 
 
-def forecast(works: Sequence[Work]) -> tuple[list[Cost], str | None]:
-    """A cost for each, and the device on which they were timed, if any was."""
-    seconds: Counter[str] = Counter()
-    for work in works:
-        if trainer_for(work.settings).can_be_timed:
-            seconds[work.reader] += round(work.cost.seconds)
-    if sum(work.cost.seconds for work in works) < WORTH_TIMING:
-        return [work.cost for work in works], None
+def forecast(works: Sequence[Work]) -> list[Cost | None]:
+    """None for a run that is not timed. Timings are kept, so a repeated command times further."""
+    if sum(work.schedule.steps for work in works) < _WORTH_TIMING:
+        return [None] * len(works)
+    keys = [work.key for work in works]
+    deadline = time.monotonic() + _SECONDS_FOR_TIMING
+    steps: dict[str, StepTime | None] = {}
+    for key, work in zip(keys, works, strict=True):
+        if key not in steps:
+            steps[key] = _step_time(work, key, may_measure=time.monotonic() < deadline)
+    return [_cost(work, steps[key]) for key, work in zip(keys, works, strict=True)]
 
-    by_reader = {work.reader: work for work in works}
-    corrections, device = {}, None
-    for reader, _ in seconds.most_common(_MOST_TIMED):
-        work = by_reader[reader]
-        trainer = trainer_for(work.settings)
-        if timing := trainer.timed(work.size):
-            corrections[reader] = timing.seconds / trainer.cost(work.size).seconds
-            device = timing.device
-    usual = sum(corrections.values()) / len(corrections) if corrections else 1.0
-    return [
-        replace(work.cost, seconds=work.cost.seconds * corrections.get(work.reader, usual))
-        for work in works
-    ], device
+
+def _cost(work: Work, step: StepTime | None) -> Cost | None:
+    """Of every planned step. Batches are made meanwhile, and quickly after the first epoch."""
+    if not step:
+        return None
+    schedule = work.schedule
+    waiting = min(schedule.per_epoch, schedule.steps) * max(0, step.seconds_to_make - step.seconds)
+    return Cost(schedule.steps * step.seconds + waiting, step.peak_bytes, step.device)
+
+
+def _step_time(work: Work, key: str, may_measure: bool) -> StepTime | None:
+    if known := cache.recalled(key):
+        return StepTime(**known)
+    if not may_measure:
+        return None
+    say(f"Timing {work.settings.model.name} on {work.settings.dataset.name}")
+    try:
+        found = _in_its_own_process(_trial(work))
+    except Exception as error:  # the run itself would meet it too
+        say(f"It cannot be timed: {error}")
+        return None
+    cache.keep(key, asdict(found))
+    return found
+
+
+def _in_its_own_process(trial: Trial) -> StepTime:
+    with ProcessPoolExecutor(1, get_context("spawn"), end_with, (os.getpid(),)) as process:
+        return process.submit(measured, trial).result()
+
+
+def _trial(work: Work) -> Trial:
+    size, count = work.size, work.settings.training.batch_size
+
+    def batch_of(tokens: int) -> list[Question]:
+        if work.store is None:
+            return list(_made_up(size.words, tokens, count))
+        usable = np.flatnonzero(work.store.rows["usable"])
+        lengths = (work.store.rows["document"] + work.store.rows["query"])[usable]
+        nearest = usable[np.argsort(abs(lengths - tokens))[:count]]
+        return [*map(work.store.question, nearest.tolist())]
+
+    usual, longest = batch_of(size.tokens), batch_of(size.longest)
+    return Trial(work.settings, work.pretrained, size.words, usual, longest)
+
+
+def _made_up(words: int, tokens: int, count: int) -> Iterator[Question]:
+    """Their words follow Zipf's law, since a word is projected only once in a batch."""
+    rng = np.random.default_rng(0)
+    weights = 1 / np.arange(1, words + 1) ** _ZIPF_EXPONENT
+    in_query = round(_QUERY_SHARE * tokens)
+    for ranks in rng.choice(words, (count, tokens), p=weights / weights.sum()):
+        text = [f"word{rank}" for rank in ranks]
+        document, query = text[in_query:], [BLANK, *text[:in_query]]
+        candidates = list(dict.fromkeys(document))[:_CANDIDATES]
+        yield Question(document, query, candidates[0], candidates)

@@ -10,10 +10,10 @@ from reproduce.common.progress import clock
 from reproduce.config.schema import Place, Settings
 from reproduce.datasets import download
 from reproduce.runs.planning import costs, plan
-from reproduce.runs.planning.costs import Work
+from reproduce.runs.planning.costs import Cost, Work
 from reproduce.runs.planning.job import Job
 from reproduce.runs.planning.labels import label
-from reproduce.training.trainer import Cost, trainer_for
+from reproduce.training.trainer import trainer_for
 
 _READ_IN_TRAINING = ("train", "valid")
 
@@ -33,24 +33,27 @@ def listing(jobs: Sequence[Job], pending: Sequence[Job], awaited: Sequence[Await
     waiting = {_key(one.settings): one for one in awaited}
     for job in jobs:
         waiting.pop(_key(job.settings), None)
-    works = {job.id: Work.of(job) for job in pending}
-    works |= {key: Work.expected(one.settings) for key, one in waiting.items()}
-    each, device = costs.forecast(list(works.values()))
-    cost_of = dict(zip(works, each, strict=True))
+    to_do = {job.id: job.settings for job in pending}
+    to_do |= {key: one.settings for key, one in waiting.items()}
+    works = {job.id: Work.of(job) for job in pending if job.trainer.learns and not job.is_trained}
+    for key, one in waiting.items():
+        if trainer_for(one.settings).learns:
+            works[key] = Work.expected(one.settings)
+    cost_of = dict(zip(works, costs.forecast(list(works.values())), strict=True))
 
     rows = []
     for job in jobs:
-        state = _to_do(cost_of[job.id]) if job.id in cost_of else ["done", "", ""]
+        state = _to_do(cost_of.get(job.id)) if job.id in to_do else ["done", "", ""]
         if job.has_only_a_record:
             state[0] += " (record, no weights)"
         rows.append([job.id, *state, "", job.label])
     for key, one in waiting.items():
         needs = " + ".join(_downloads([one]))
-        rows.append(["", *_to_do(cost_of[key]), needs, label(one.settings, one.overrides)])
+        rows.append(["", *_to_do(cost_of.get(key)), needs, label(one.settings, one.overrides)])
 
     reasons = dict.fromkeys(one.reason for one in awaited if one.reason)
     lines = [f"missing data: {reason}" for reason in reasons]
-    lacking = plan.not_installed(work.settings for work in works.values())
+    lacking = plan.not_installed(to_do.values())
     lines += [f"not installed: {cure}" for cure in lacking if cure not in reasons]
     if set_aside := plan.set_aside(pending):
         lines.append(set_aside)
@@ -59,16 +62,26 @@ def listing(jobs: Sequence[Job], pending: Sequence[Job], awaited: Sequence[Await
         lines.append(tabulate(rows, header, disable_numparse=True))
     if downloads := _downloads(awaited):
         lines.append(f"To download: {', '.join(downloads)}.")
-    seconds, where = sum(cost.seconds for cost in each), device or "CPU"
-    time = f"; roughly {clock(seconds)}, one after another on this {where}" if seconds >= 10 else ""
-    lines.append(f"Runs: {len(jobs) - len(pending)} done, {len(works)} to do{time}.")
-    lines[-1] += plan.without_weights(jobs)
+    counts = f"Runs: {len(jobs) - len(pending)} done, {len(to_do)} to do"
+    lines.append(f"{counts}{_in_all(list(cost_of.values()))}.{plan.without_weights(jobs)}")
     return "\n".join(lines)
 
 
-def _to_do(cost: Cost) -> list[str]:
-    memory = f"{cost.peak_bytes / 1e9:.1f} GB" if cost.peak_bytes else ""
-    return ["to do", clock(cost.seconds), memory]
+def _to_do(cost: Cost | None) -> list[str]:
+    if not cost:
+        return ["to do", "", ""]
+    return ["to do", clock(cost.seconds), f"{cost.peak_bytes / 1e9:.1f} GB"]
+
+
+def _in_all(each: Sequence[Cost | None]) -> str:
+    timed = [cost for cost in each if cost]
+    if not timed:
+        return ""
+    seconds = sum(cost.seconds for cost in timed)
+    total = f"; roughly {clock(seconds)}, one after another on this {timed[0].device}"
+    if untimed := len(each) - len(timed):
+        total += f", without {untimed} not yet timed. Repeat the command to time more"
+    return total
 
 
 def _key(settings: Settings) -> str:

@@ -6,12 +6,13 @@ from reproduce.common.errors import InputError
 from reproduce.config.composer import Composer
 from reproduce.config.overrides import key_of, parsed
 from reproduce.config.schema import Settings
+from reproduce.readers.helpers import preset_of
 from reproduce.training.trainer import trainer_for
 
 # These count only where a model's file or a profile takes a value from them.
 _SHARED_VALUES = ("dataset.cas.", "dataset.glove_dropout", "glove.")
 _OF_TRAINING = ("training.", "optimizer", "init_from", "dataset.shortlist")
-_OF_LAYERS = ("model.embedding.", "model.encoder.", "model.head.", "model.loss.")
+_OF_LAYERS = ("model.embedding.", "model.encoder.", "model.head.", "model.loss.", "model/")
 
 
 def refuse_ignored(given: Sequence[str], runs: Sequence[Sequence[str]], composer: Composer) -> None:
@@ -47,7 +48,7 @@ def _why_ignored(
         return "only training.schedule=plateau uses it"
     if key == "training.least_gain" and not training.validations_without_gain:
         return "only training.validations_without_gain uses it"
-    if key == "training.head_learning_rate" and "preset" not in model.encoder:
+    if key == "training.head_learning_rate" and not preset_of(model.encoder):
         return f"{model.name} has no pretrained encoder"
     is_our_adam = settings.optimizer["_target_"] == "reproduce.models.optimizers.Adam"
     if key == "training.lazy_embedding" and not is_our_adam:

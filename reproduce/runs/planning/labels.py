@@ -6,7 +6,7 @@ from collections.abc import Collection, Sequence
 from dataclasses import fields
 from pathlib import Path
 
-from reproduce.config.overrides import key_of, names_a_path, parsed, written
+from reproduce.config.overrides import key_of, names_a_path, parsed, with_value
 from reproduce.config.schema import INCIDENTAL, Settings
 from reproduce.training.trainer import trainer_for
 
@@ -33,8 +33,7 @@ def repeating(settings: Settings, overrides: Sequence[str]) -> list[str]:
     for key, override in _identifying(overrides).items():
         path = parsed(override).value() if names_a_path(key) else None
         if path:
-            prefix = override[: override.index(key)]  # `+`, if it adds the key
-            override = prefix + written(key, os.path.relpath(str(path).replace(r"\${", "${")))
+            override = with_value(override, os.path.relpath(str(path).replace(r"\${", "${")))
         kept.append(override)
     return [*kept, f"seed={settings.seed}"]
 
@@ -55,7 +54,7 @@ def _is_shown(key: str) -> bool:
         return False
     if key.startswith("dataset.splits"):
         return ".build." in key
-    return "." in key or key in ("optimizer", "experiment")
+    return "." in key or "/" in key or key in ("optimizer", "experiment")
 
 
 def _identifying(overrides: Sequence[str]) -> dict[str, str]:

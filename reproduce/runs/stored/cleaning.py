@@ -17,7 +17,7 @@ CACHES = {
     "prepared": "questions as arrays",
     "tags": "spaCy's tags of books and questions",
     "encoder-states": "a frozen encoder's states",
-    "indexes": "of word vectors, and of repeated questions",
+    "indexes": "of word vectors and repeated questions, and timings",
 }
 _FOLDERS = {"tagged": "tags", "bert": "encoder-states"}
 _FOLDERS |= dict.fromkeys(("facts", "repeated", "fingerprints"), "indexes")

@@ -7,7 +7,7 @@ Neither holds text.
 
 import base64
 import zlib
-from collections.abc import Iterable, Mapping
+from collections.abc import Collection, Iterable, Mapping
 from dataclasses import dataclass
 from functools import lru_cache
 from pathlib import Path
@@ -31,7 +31,7 @@ _LARGE_SET = 10_000  # questions, from which ten candidates each would be most o
 
 @dataclass(frozen=True)
 class Evaluation:
-    """One run on one set. Each array has a row for each question."""
+    """One run on one set. Each array has a row for each question, or is empty if it is not kept."""
 
     scores: Floats  # 1 for a right answer, 0 for a wrong one, or a share of a tie
     answers: Ints  # the right option, or -1; a row of them if any question has several
@@ -65,10 +65,10 @@ def pack_scores(scores: Scores, prepared: Prepared, every_option: bool) -> SetSc
     return SetScores(
         split=prepared.split,
         accuracy=round(scores.accuracy, 3),
-        credit=_pack(scores.by_question, "<f4"),
-        answers=_pack(answers if most_answers > 1 else answers[:, 0], "<i2"),
-        options=_pack(options, "<i2"),
-        probabilities=_pack(probabilities, "<f2"),
+        credit=pack(scores.by_question, "<f4"),
+        answers=pack(answers if most_answers > 1 else answers[:, 0], "<i2"),
+        options=pack(options, "<i2"),
+        probabilities=pack(probabilities, "<f2"),
         source=prepared.source,
         cut=scores.cut or None,
     )
@@ -77,7 +77,9 @@ def pack_scores(scores: Scores, prepared: Prepared, every_option: bool) -> SetSc
 def holds(sets: Mapping[str, SetScores], prepared: Prepared, every_option: bool) -> bool:
     if prepared.digest not in sets:
         return False
-    return not every_option or sets[prepared.digest].options.shape[1] >= prepared.most_options
+    options, is_trimmed = sets[prepared.digest].options, sets[prepared.digest].voters
+    has_every_option = options and not is_trimmed and options.shape[1] >= prepared.most_options
+    return bool(has_every_option or not every_option)
 
 
 class Records:
@@ -109,6 +111,11 @@ class Records:
         record = self.find(run)
         return not record or not all(holds(record.sets, one, every_option) for one in sets)
 
+    def can_vote(self, runs: Collection[str], digest: str) -> bool:
+        """Whether their records were trimmed for an ensemble that takes in all of them."""
+        stored = [record.sets.get(digest) if record else None for record in map(self.find, runs)]
+        return all(one and set(runs) <= set(one.voters or ()) for one in stored)
+
     def write(self, run: str, record: Record) -> None:
         json_files.write(self.path(run), "record", record)
 
@@ -117,7 +124,7 @@ class Records:
         try:
             stored = sets[digest]
             arrays = stored.credit, stored.answers, stored.options, stored.probabilities
-            found = Evaluation(*map(_unpack, arrays))
+            found = Evaluation(*(unpack(one) if one else np.zeros(0) for one in arrays))
             if abs(100 * found.scores.mean() - stored.accuracy) > 0.001:
                 raise ValueError("its accuracy is not the mean of its questions' scores")
         except (KeyError, ValueError, TypeError, zlib.error) as error:
@@ -135,14 +142,14 @@ class Records:
         scored = ScoredSet(store.passages, *lengths, stretches(store))
         if not stored or scored.stretches is not None:
             arrays = {name: values for name, values in vars(scored).items() if values is not None}
-            json_files.write(path, "set", {name: _pack(one, "<i4") for name, one in arrays.items()})
+            json_files.write(path, "set", {name: pack(one, "<i4") for name, one in arrays.items()})
         return scored
 
     def scored_set(self, digest: str) -> ScoredSet:
         path = self._set_path(digest)
         try:
             packed = json_files.read(path, "set", dict[str, Packed])
-            return ScoredSet(**{name: _unpack(values) for name, values in packed.items()})
+            return ScoredSet(**{name: unpack(values) for name, values in packed.items()})
         except (FileNotFoundError, TypeError, zlib.error) as error:
             raise InputError(f"{path} is missing or damaged ({error}).") from None
 
@@ -158,11 +165,11 @@ def _read(path: Path, *version: int) -> Record:
     return record
 
 
-def _pack(values: Ints, dtype: str) -> Packed:
+def pack(values: Ints, dtype: str) -> Packed:
     data = zlib.compress(values.astype(dtype).tobytes(), 9)
     return Packed(dtype, list(values.shape), base64.b64encode(data).decode())
 
 
-def _unpack(packed: Packed) -> Ints:
+def unpack(packed: Packed) -> Ints:
     data = zlib.decompress(base64.b64decode(packed.zlib))
     return np.frombuffer(data, packed.dtype).reshape(packed.shape)

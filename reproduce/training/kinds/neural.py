@@ -1,30 +1,27 @@
 """Making a run of a Keras reader."""
 
 import math
-import sys
 from importlib.util import find_spec
 from pathlib import Path
-from typing import Any, ClassVar
 
 from reproduce.common import backend, gpu
+from reproduce.common.digests import folder_digest
 from reproduce.common.errors import InputError, MissingData, missing_extra
 from reproduce.common.json_files import Json
-from reproduce.config.schema import DataSize
 from reproduce.datasets import spacy_vectors
 from reproduce.datasets.seen import SEEN
 from reproduce.datasets.vectors import vectors_digest
-from reproduce.readers.info import Record, Trained
-from reproduce.readers.neural import MODEL, WORDS, NeuralReader
-from reproduce.training.kinds import estimate
+from reproduce.readers.helpers import lacking_keras_hub, preset_of, tagger_of
+from reproduce.readers.hub import cached_folder
+from reproduce.readers.info import HUB, Record, Trained
+from reproduce.readers.neural import MODEL, WORDS
 from reproduce.training.sources import Sources
-from reproduce.training.trainer import Cost, Pretrained, Task, Timing, Trainer, identifying
+from reproduce.training.trainer import Pretrained, Task, Trainer, identifying
 
 
 class NeuralTrainer(Trainer):
     learns = True
     stored_files = (WORDS, MODEL, SEEN)
-    can_be_timed = True
-    reader: ClassVar[type[NeuralReader]] = NeuralReader
 
     def check(self) -> None:
         model = self.settings.model
@@ -35,6 +32,9 @@ class NeuralTrainer(Trainer):
             )
         if model.baseline or not any(model.loss.values()):
             raise InputError(f"{model.name} is trained: it needs a loss, and takes no baseline.")
+        dataset = self.settings.dataset
+        if tagger_of(model.options) and dataset.language == "zh" and not dataset.generated:
+            raise InputError(f"{model.name} needs English text, which it tags.")
 
     def identifying_settings(self) -> Json:
         settings = self.settings
@@ -64,6 +64,8 @@ class NeuralTrainer(Trainer):
             digest = sources.digest(path, vectors_digest)
             return Pretrained("vectors", str(path.absolute()), digest)
 
+        if preset := preset_of(self.settings.model.encoder):
+            return self._encoder_at(preset, sources)
         place = self.settings.model.embedding.vectors
         if place.spacy and not place.path:
             return vectors_at(spacy_vectors.installed(place.spacy))
@@ -71,27 +73,30 @@ class NeuralTrainer(Trainer):
             return sources.using(self.settings, place, vectors_at)
         return None
 
-    def cost(self, size: DataSize) -> Cost:
-        return Cost(estimate.seconds(self.settings, size), estimate.memory(self.settings, size))
-
-    def timed(self, size: DataSize) -> Timing | None:
-        if "keras" not in sys.modules:
-            self.set_up_process()
-        from reproduce.training.step_time import step_seconds
-
-        try:
-            step = step_seconds(self.settings, size)
-        except Exception:  # the run itself will say what is wrong with its reader
-            return None
-        return Timing(estimate.seconds(self.settings, size, step), backend.device())
+    def _encoder_at(self, preset: str, sources: Sources) -> Pretrained:
+        if Path(preset).is_dir():
+            return Pretrained("preset", preset, sources.digest(Path(preset), folder_digest))
+        if not self.settings.offline:
+            return Pretrained("preset", preset, None)
+        if not preset.startswith(HUB):
+            raise MissingData(
+                f"offline=true, and {preset} is no folder. Name one with model.encoder.preset."
+            )
+        if lacking := lacking_keras_hub():
+            raise lacking[0]
+        return Pretrained("preset", cached_folder(preset), None)
 
     def lacking(self) -> list[MissingData]:
         lacking = []
         if self.settings.tensorboard and not find_spec("tensorboard"):
             lacking.append(missing_extra("tensorboard=true", "tensorboard"))
-        vectors = self.settings.model.embedding.vectors
-        if vectors.spacy and not vectors.path:
-            lacking += lacking_spacy_model(vectors.spacy)
+        model = self.settings.model
+        if model.embedding.vectors.spacy and not model.embedding.vectors.path:
+            lacking += _lacking_spacy_model(model.embedding.vectors.spacy)
+        if tagger := tagger_of(model.options):
+            lacking += _lacking_spacy_model(tagger)
+        if preset_of(model.encoder):
+            lacking += lacking_keras_hub()
         return lacking
 
     def set_up_process(self) -> None:
@@ -102,29 +107,30 @@ class NeuralTrainer(Trainer):
         backend.import_quietly()
         from reproduce.training.fit import fit
 
-        return fit(task, self.helper(task), self.reader)
-
-    def helper(self, task: Task) -> Any:
-        """What the reader's features need besides the questions."""
-        return None
+        return fit(task)
 
     def describe(self, record: Record) -> str:
         """Such as `300d pretrained, 128 units, 2 epochs`."""
-        parts = [*self.describe_layers(record), _length_of_training(record)]
+        parts = [*_layers(record), _length_of_training(record)]
         if "init_from" in record.data:
             parts.append("from another run")
         return ", ".join(parts)
 
-    def describe_layers(self, record: Record) -> list[str]:
-        model = record.config["model"]
-        vectors = "pretrained" if "vectors" in record.data else "learned"
-        parts = [f"{model['embedding']['size']}d {vectors}"]
-        if units := model["encoder"].get("hidden"):
-            parts.append(f"{units} units")
-        return parts
+
+def _layers(record: Record) -> list[str]:
+    model = record.config["model"]
+    encoder = model["encoder"]
+    if preset_of(encoder):
+        words = ["fine-tuned" if encoder.get("fine_tune") else "frozen"]
+        return [*words, "reading together"] if encoder.get("together") else words
+    vectors = "pretrained" if "vectors" in record.data else "learned"
+    parts = [f"{model['embedding']['size']}d {vectors}"]
+    if units := encoder.get("hidden"):
+        parts.append(f"{units} units")
+    return parts
 
 
-def lacking_spacy_model(name: str) -> list[MissingData]:
+def _lacking_spacy_model(name: str) -> list[MissingData]:
     try:
         spacy_vectors.installed(name)
     except MissingData as error:

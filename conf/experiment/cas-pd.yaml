@@ -1,0 +1,6 @@
+# @package _global_
+# The CAS Reader on rebuilt People's Daily, with pretrained vectors.
+defaults:
+  - override /dataset: pd
+  - override /model: cas_avg
+  - override /profile: rebuilt

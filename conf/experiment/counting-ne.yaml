@@ -1,0 +1,6 @@
+# @package _global_
+# The most frequent candidate, on NE.
+defaults:
+  - override /dataset: cbt_ne
+  - override /model: frequency
+  - override /profile: rebuilt

@@ -1,0 +1,2 @@
+# The AoA Reader's.
+_target_: reproduce.models.heads.attention_over_attention

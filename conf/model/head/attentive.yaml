@@ -1,0 +1,2 @@
+# The Attentive Reader's.
+_target_: reproduce.models.baselines.attentive.attentive

@@ -1,0 +1,3 @@
+# The Impatient Reader's.
+_target_: reproduce.models.baselines.attentive.impatient
+scale: 0.05

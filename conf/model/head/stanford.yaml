@@ -1,0 +1,2 @@
+# The Stanford Attentive Reader's bilinear attention.
+_target_: reproduce.models.baselines.stanford.stanford
