@@ -11,7 +11,7 @@ KERAS_BACKEND ?= tensorflow
 GPU_VENV ?= .venv-gpu-$(KERAS_BACKEND)
 GPU_EXTRA := $(if $(filter torch,$(KERAS_BACKEND)),pretrained,gpu)
 
-.PHONY: demo test test-all docs renew trim mutants test-gpu has-gpu
+.PHONY: demo test test-all test-long docs renew trim mutants test-gpu has-gpu
 
 demo: $(VENV)/.demo
 	$(BIN)/python -m reproduce table5 profile=demo
@@ -25,6 +25,10 @@ test: $(VENV)/.test
 test-all: test
 	$(PYTEST) -m "slow and not long"
 	KERAS_BACKEND=torch $(PYTEST) -m torch tests/models tests/pytorch
+
+test-long: $(VENV)/.test
+	$(BIN)/python $(PIP) hydra-optuna-sweeper
+	$(BIN)/python -m pytest -m "long or optuna"
 
 # mkdocstrings passes over a folder without __init__.py, and datasets/ and models/ must have none.
 docs: $(VENV)/.test
@@ -55,7 +59,7 @@ $(VENV)/.demo: setup.cfg constraints.txt | $(BIN)/python
 	touch $@
 
 $(VENV)/.test: setup.cfg constraints.txt | $(BIN)/python
-	$(INSTALL) ".[demo,text,bert,pretrained,launchers,tensorboard,dev]"
+	$(INSTALL) ".[demo,text,bert,pretrained,launchers,tensorboard,lint,dev]"
 	touch $@
 
 $(GPU_VENV)/.gpu: setup.cfg constraints.txt | has-gpu

@@ -20,6 +20,7 @@ exclude_docs: |
   /reproduce/datasets/
   /reproduce/models/
   /results/demo/
+  /results/own/
   /results/smoke/
   /tests/stored/
   __pycache__/
@@ -27,6 +28,7 @@ validation:
   anchors: warn
   nav: {omitted_files: ignore}
 theme: {name: readthedocs}
+hooks: [tests/reference_page.py]
 plugins:
   - same-dir
   - search

@@ -14,6 +14,7 @@ from reproduce.datasets.features.rows import BLANK_ROW
 from reproduce.models.inputs import Inputs, Tensor
 from reproduce.models.markers import Markers
 from reproduce.models.recurrent import BiGRU, FinalStates, plain_gru, read_forward, state_at_end
+from reproduce.models.sequences import as_positions
 from reproduce.models.tools import Shape, dropped, register, rows_at
 
 __all__ = ["Text"]
@@ -50,7 +51,7 @@ class WordEmbedding(keras.layers.Layer):
 
     def call(self, rows: Tensor, new_vectors: Tensor) -> Tensor:
         is_blank = (rows == BLANK_ROW)[:, None]
-        known = ops.where(is_blank, self.blank, rows_at(self.table, rows))
+        known = ops.where(is_blank, self.blank, rows_at(self.table.value, rows))
         return ops.concatenate([known, new_vectors], axis=0)
 
 
@@ -74,6 +75,7 @@ class CharacterGRU(keras.layers.Layer):
         return keras.KerasTensor((None, self.gru.units))
 
     def call(self, characters: Tensor) -> Tensor:
+        characters = as_positions(characters)
         return state_at_end(read_forward(self.gru, self.embedding(characters)), characters > 0)
 
 
@@ -98,7 +100,7 @@ class CharacterBiGRU(keras.layers.Layer):
         return keras.KerasTensor((None, self.linear.units))
 
     def call(self, characters: Tensor) -> Tensor:
-        first = characters[:, :FIRST_CHARACTERS]
+        first = as_positions(characters)[:, :FIRST_CHARACTERS]
         return self.linear(self.ends(self.bigru(self.embedding(first), first > 0), first > 0))
 
 
@@ -124,7 +126,9 @@ class Text:
     @property
     def tokens(self) -> Tensor:
         """[batch, time, width]."""
-        return self.vectors if self.index is None else ops.take(self.vectors, self.index, axis=0)
+        if self.index is None:
+            return self.vectors
+        return ops.take(self.vectors, as_positions(self.index), axis=0)
 
     def read_by(self, bigru: Callable[..., Tensor]) -> Tensor:
         """Run a Bi-GRU or Bi-LSTM over the text: [batch, time, 2 * units]."""

@@ -16,6 +16,7 @@ from reproduce.models.inputs import Inputs, Tensor
 from reproduce.models.lstm import BiLSTM
 from reproduce.models.matching import GatedAttention, MatchingGRU, SelfMatching
 from reproduce.models.recurrent import BiGRU, FinalStates
+from reproduce.models.sequences import as_positions
 from reproduce.models.tools import dropped
 
 __all__ = ["fusion", "gated_hops", "independent"]
@@ -163,4 +164,4 @@ def in_hops(
 
 def _qe_comm(inputs: Inputs) -> Tensor:
     """For each token, a learned pair of numbers that says whether the query has it too."""
-    return keras.layers.Embedding(2, 2, name="qe_comm")(inputs["in_query"])
+    return keras.layers.Embedding(2, 2, name="qe_comm")(as_positions(inputs["in_query"]))

@@ -35,7 +35,7 @@ def answer_loss(answer: Tensor, scores: Tensor) -> Tensor:
 
 
 def likelihood(outputs: Tensors, batch: Tensors) -> Tensor:
-    """`answer_loss` as a term: the one that every reader of ours has.
+    """`answer_loss` as a term, and a model's only one by default.
 
     Args:
         outputs: The head's, with `scores`.

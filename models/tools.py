@@ -27,11 +27,15 @@ def masked(values: Tensor, mask: Tensor, otherwise: float = NEVER) -> Tensor:
 
 
 def rows_at(table: Tensor, index: Tensor) -> Tensor:
-    """Of a table [rows, width]. `ops.take` spends four kernels on PyTorch on negative indices."""
+    """Of a table [rows, width]. `ops.take` would spend several kernels on negative indices."""
     if paths.on_torch():
         import torch
 
         return torch.nn.functional.embedding(*map(ops.convert_to_tensor, (index, table)))
+    if paths.on_tensorflow():
+        import tensorflow as tf
+
+        return tf.gather(table, index)
     return ops.take(table, index, axis=0)
 
 

@@ -4,16 +4,20 @@ import json
 import re
 import shlex
 import shutil
-from dataclasses import fields
+from dataclasses import fields, replace
 from pathlib import Path
 
 import numpy as np
 import pytest
 
 from reproduce import Question, train
+from reproduce.config.composer import Composer
 from reproduce.config.schema import Settings, Training
 from reproduce.datasets.options import QuestionSet
 from reproduce.datasets.token_store import in_memory
+from reproduce.runs.identity.settings import hash_without_code
+from reproduce.runs.stored.records import Records
+from reproduce.training.trainer import trainer_for
 from tests.helpers import (
     ROOT,
     cells,
@@ -123,34 +127,28 @@ def test_the_readmes_make_commands_are_those_that_ci_runs():
     planned = shell(re.sub(r"\bmake ", f"make --dry-run -C {shlex.quote(str(ROOT))} ", commands))
     assert "-m reproduce table5 profile=demo" in planned and "-m pytest" in planned
     script = (ROOT / ".ci/run").read_text()
-    assert "-m reproduce table5 profile=demo" in script and "make test test-all" in script
+    assert "-m reproduce table5 profile=demo" in script and "make docs test test-all" in script
 
 
-def test_the_readmes_figures_are_the_committed_ones():
-    chinese, english, mcr2 = (
-        cells(ROOT / f"results/rebuilt/{name}.json") for name in ("table5", "table4", "mcr2-table1")
-    )
-    rows = {
-        "Counting words, with no learning": ("filtered_frequency", "frequency"),
-        "AS Reader": ("as", "as"),
-        "CAS Reader (avg)": ("cas_avg", "cas_avg"),
-        "CAS (avg), then stories": ("cas_avg_stories", None),
-        "GA Reader": (None, "ga"),
-        "McR²": (None, "mcr2"),
+def test_the_readmes_figures_are_the_committed_ones_and_its_recipes_are_their_runs():
+    tables = {
+        name: cells(ROOT / f"results/rebuilt/{name}.json")
+        for name in ("table5", "table4", "mcr2-table1", "mcr2-table3")
     }
+    chinese, mcr2 = tables["table5"], tables["mcr2-table1"]
+    rows = [("table5", row) for row in ("filtered_frequency", "as", "cas_avg", "cas_avg_stories")]
+    rows += [("table4", row) for row in ("frequency", "as", "cas_avg")]
+    rows += [("mcr2-table1", "ga"), ("mcr2-table1", "mcr2"), ("mcr2-table3", "roberta")]
     readme = (ROOT / "README.md").read_text("utf-8")
     shown = readme.split("| Accuracy in percent")[1].split("\n\n")[0].splitlines()[2:]
-    for line, (label, (first, second)) in zip(shown, rows.items(), strict=True):
-        expected = []
-        for cell in (
-            chinese.get((first, "cft_human")),
-            (mcr2 | english).get((second, "cbt_ne_test")),
-        ):
-            expected += [round(cell["accuracy"], 1), cell["paper"]] if cell else [None, None]
-        name, *figures = (text.strip() for text in line.strip("|").split("|"))
-        assert (name, [float(one) if one else None for one in figures]) == (label, expected)
-    tuned = cells(ROOT / "results/rebuilt/mcr2-table3.json")["roberta", "cbt_ne_valid"]
-    assert f"scores {tuned['accuracy']} on NE validation" in readme
+    for line, (table, row) in zip(shown, rows, strict=True):
+        _, name, ours, paper, command = (text.strip() for text in line.strip("|").split("|"))
+        cell = tables[table][row, {"CFT human": "cft_human", "NE test": "cbt_ne_test"}[name]]
+        assert (float(ours), float(paper or 0)) == (round(cell["accuracy"], 1), cell["paper"] or 0)
+        recipe = command.split("`")[1].replace("stories", "[cas-pd,stories]")
+        named = trainer_for(Composer().settings([f"+experiment={recipe}"])).identifying_settings()
+        record = Records(ROOT / "results/rebuilt").read(cell["runs"][0])
+        assert hash_without_code(replace(record, config=named)) == hash_without_code(record), recipe
     on_test = mcr2["mcr2", "cbt_ne_test"]
     assert f"falls {on_test['paper'] - on_test['accuracy']:.1f} points short" in readme
     assert (
@@ -201,3 +199,12 @@ def test_the_tutorial_runs_as_printed_and_shows_what_it_prints():
     for _, shown in code_blocks("docs/tutorial.md", "text"):
         for line in shown.splitlines():
             assert without_figures(line.partition("...")[0]) in without_figures(printed), line
+
+
+@pytest.mark.slow
+def test_two_files_give_mcr2_a_transformer(mine):
+    settings = {"profile": "smoke", "model/encoder": "transformer", "training.max_steps": 20}
+    run = train(model="mcr2", settings=settings, config_dir="mine")
+    layers = {type(layer).__name__ for layer in run.model.layers}
+    assert {"MultiHeadAttention", "RelationalReasoning"} <= layers and "BiGRU" not in layers
+    assert sum(run.predict(made_up(1, candidates=True))[0].scores.values()) == pytest.approx(1)

@@ -13,6 +13,7 @@ import pytest
 
 import reproduce
 from tests.helpers import ROOT
+from tests.reference_page import ENTRY, module_of
 
 MODULES = [import_module(f"reproduce.models.{path.stem}") for path in ROOT.glob("models/*.py")]
 PUBLIC = {
@@ -44,5 +45,8 @@ def test_it_describes_each_argument(name):
 
 
 def test_the_reference_page_lists_them_all():
-    listed = re.findall(r"^::: \S+\.(\w+)$", (ROOT / "docs/reference.md").read_text(), re.MULTILINE)
-    assert sorted(listed) == sorted(PUBLIC)
+    listed = ENTRY.findall((ROOT / "docs/reference.md").read_text("utf-8"))
+    assert sorted(name for name, _, _ in listed) == sorted(PUBLIC)
+    for name, path, summary in listed:
+        assert PUBLIC[name].__module__ == module_of(path)
+        assert summary.split() == PUBLIC[name].__doc__.split("\n\n")[0].split()

@@ -7,7 +7,7 @@ from keras import ops
 
 from reproduce.common.errors import InputError
 from reproduce.common.value_types import Count
-from reproduce.models.embedding import Embed
+from reproduce.models.embedding import Embed, Text
 from reproduce.models.heads import Outputs, pointer_sum
 from reproduce.models.inputs import Inputs, Tensor
 from reproduce.models.losses import Tensors
@@ -59,7 +59,7 @@ def windows(inputs: Inputs, embed: Embed, hidden: Count | None = None) -> tuple[
 
     def read(vectors: Tensor, token_mask: Tensor, index: Tensor = None) -> Tensor:
         vectors = maps(vectors) if maps else vectors
-        return layer(vectors if index is None else ops.take(vectors, index, axis=0), token_mask)
+        return layer(Text(vectors, token_mask, index).tokens, token_mask)
 
     return texts[0].read_by(read), texts[1].read_by(read)
 

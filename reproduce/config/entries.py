@@ -19,12 +19,13 @@ from reproduce.common.json_files import Json
 from reproduce.config.checks import flatten
 from reproduce.config.folders import CONF, group, read_yaml
 from reproduce.config.overrides import chooses_a_file, has_key, key_of, parsed
+from reproduce.config.parts import argument_names
 from reproduce.config.session import WHOLE
 
 _ENTRIES = ("model_for_dataset", "for_dataset", "for_family")
 _AFTER_THE_MODEL = "chosen/model_for_dataset"
 _PART_GROUPS = ("model/encoder", "model/head", "optimizer")
-_NO_FILE = "_none_"  # an empty option of each of those groups
+_INHERITED = "_inherited_"  # an option of each of those groups, in the store
 
 
 @dataclass(frozen=True)
@@ -58,7 +59,7 @@ def prepare(hydra: Any, folders: Sequence[Path], overrides: Sequence[str]) -> li
         _store(name, some)
     if choices:
         files = _files(hydra, folders, [*overrides, *choices])
-    return [*overrides, *choices, *_without_replaced_parts(files, every_entry, overrides)]
+    return [*overrides, *choices, *_for_replaced_functions(files, every_entry, overrides)]
 
 
 def _files(hydra: Any, folders: Sequence[Path], overrides: Sequence[str]) -> list[File]:
@@ -129,15 +130,19 @@ def _optimizer_of(
     return choices
 
 
-def _without_replaced_parts(
+def _for_replaced_functions(
     files: Sequence[File], entries: Sequence[Json], overrides: Sequence[str]
 ) -> list[str]:
-    """A group's file holds the arguments of its own function, and goes if `_target_` is another."""
-    contents, dropped = [*(file.content for file in files), *entries], []
+    """Where `_target_` is not that of its group's file, only the arguments that it takes stay."""
+    contents, choices = [*(file.content for file in files), *entries], []
     for name in _PART_GROUPS:
-        key = f"{name.replace('/', '.')}._target_"
+        prefix = f"{name.replace('/', '.')}."
         of_group = [file.content for file in files if file.name.startswith(f"{name}/")]
-        if of_group and _last(key, of_group, ()) != _last(key, contents, overrides):
-            ConfigStore.instance().store(_NO_FILE, {}, group=name)
-            dropped.append(f"{name}={_NO_FILE}")
-    return dropped
+        target = _last(f"{prefix}_target_", contents, overrides)
+        if of_group and target != _last(f"{prefix}_target_", of_group, ()):
+            values = {key: value for content in of_group for key, value in flatten(content)}
+            taken = [key for key in argument_names(str(target)) if prefix + key in values]
+            inherited = {key: values[prefix + key] for key in taken}
+            ConfigStore.instance().store(_INHERITED, inherited, group=name)
+            choices.append(f"{name}={_INHERITED}")
+    return choices

@@ -2,7 +2,6 @@
 
 import ast
 from collections.abc import Collection, Iterator
-from contextlib import suppress
 from functools import cache
 from importlib.util import find_spec
 from pathlib import Path
@@ -67,25 +66,36 @@ def keep_taken(key: str, part: Part, taken: Collection[str]) -> None:
 
 @cache
 def argument_types(target: str) -> dict[str, Any]:
-    """Of a function or class of ours. They are read from its source, which would import Keras."""
-    definition = _definition(target)
-    if isinstance(definition, ast.ClassDef):
-        methods = (node for node in definition.body if isinstance(node, ast.FunctionDef))
-        definition = next(method for method in methods if method.name == "__init__")
+    """Of a function or class of ours."""
+    arguments = _arguments(target)
+    if arguments is None:
+        raise InputError(f"There is no {target}.")
     names = vars(value_types) | {"Literal": Literal}
     return {
-        argument.arg: eval(ast.unparse(argument.annotation), names)
-        for argument in definition.args.args
-        if argument.annotation and argument.arg not in HANDED_OVER
+        one.arg: eval(ast.unparse(one.annotation), names) for one in arguments if one.annotation
     }
 
 
-def _definition(target: str) -> ast.FunctionDef | ast.ClassDef:
+def argument_names(target: str) -> list[str]:
+    """Of a function or class of ours or of the user's."""
+    arguments = None if target.startswith("keras.") else _arguments(target)
+    return [one.arg for one in arguments or ()]
+
+
+def _arguments(target: str) -> list[ast.arg] | None:
+    """They are read from the source, since importing it would import Keras."""
     module, _, name = target.rpartition(".")
-    with suppress(ModuleNotFoundError):
+    try:
         spec = find_spec(module)
-        source = Path(spec.origin).read_bytes() if spec and spec.origin else b""
-        for node in ast.parse(source).body:
-            if isinstance(node, ast.FunctionDef | ast.ClassDef) and node.name == name:
-                return node
-    raise InputError(f"{module} defines no {name}.")
+        body = ast.parse(Path(spec.origin).read_bytes()).body if spec and spec.origin else []
+    except (ImportError, SyntaxError, ValueError):  # wiring it will say what is wrong
+        return None
+    for node in body:
+        if isinstance(node, ast.ClassDef) and node.name == name:
+            body, name = node.body, "__init__"
+            break
+    for node in body:
+        if isinstance(node, ast.FunctionDef) and node.name == name:
+            every = [*node.args.args, *node.args.kwonlyargs]
+            return [one for one in every if one.arg not in HANDED_OVER]
+    return None

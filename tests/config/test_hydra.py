@@ -83,6 +83,14 @@ def test_a_users_head_inherits_no_default_of_ours_and_takes_any_argument():
     assert encoder == {"_target_": "mine.encoder", "hidden": 256, "dropout": 0.1, "depth": 3}
 
 
+def test_a_function_that_is_named_by_its_target_alone_inherits_the_arguments_that_it_takes():
+    write("own/compared.py", "def head(inputs, document, query, units, scale=1.0): ...")
+    text = "defaults: [mcr2, _self_]\nmodel: {head: {_target_: compared.head}}"
+    composer = Composer(write("own/model/mine.yaml", GLOBAL + text).parents[1])
+    head = composer.settings(["model=mine"]).model.head
+    assert head == {"_target_": "compared.head", "units": 256, "scale": 0.05}
+
+
 def test_an_experiment_chooses_files_goes_over_the_profile_and_yields_to_the_command_line():
     text = """
 defaults: [override /model: iaa, override /profile: smoke, override /optimizer: sgd]

@@ -145,7 +145,8 @@ def check_cudnn(model, monkeypatch):
     loops = {op.name.split("/")[1].rstrip("_12") for op in operations if "While" in op.type}
     assert loops <= {"attention", "document_gate"}
     if can_be_padded(model.input):
-        assert [op.name for op in operations if _computes_on_the_host(op)] == []
+        on_the_host = [op.name for op in operations if _computes_on_the_host(op)]
+        assert not on_the_host, on_the_host
 
 
 def _computes_on_the_host(operation):

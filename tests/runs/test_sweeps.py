@@ -68,6 +68,7 @@ def test_a_sweep_ends_with_each_settings_mean_and_spread(cli, here):
         assert f"{mean:.2f} ± {deviation:.2f}" in done.out
 
 
+@pytest.mark.optuna
 def test_optuna_maximises_validation_accuracy(cli, here):
     need_package("hydra-optuna-sweeper")
     search = ["hydra/sweeper=optuna", "hydra.sweeper.n_trials=3", "hydra.sweeper.n_jobs=1"]
