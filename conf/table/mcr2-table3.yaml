@@ -12,6 +12,17 @@ rows:
     overrides: [model=mcr2_bert]
     columns: [cbt_cn_valid, cbt_ne_valid]
     paper: [79.3, 78.1, null]
+  bert_apart:
+    label: BERT encoder, fine-tuned
+    overrides: [model=mcr2_tuned, +experiment=bert-apart]
+    columns: [cbt_ne_valid]
+    profiles: [rebuilt]
+    paper: [null, 78.1, null]
+  bert_together:
+    label: BERT, reading together (beyond the paper)
+    overrides: [model=mcr2_tuned, +experiment=bert-together]
+    columns: [cbt_ne_valid]
+    profiles: [rebuilt]
   roberta:
     label: RoBERTa base (beyond the paper)
     overrides: [model=roberta, +experiment=roberta]

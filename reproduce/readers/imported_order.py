@@ -1,5 +1,6 @@
 """Which row of another system's predictions belongs to which question."""
 
+import re
 from collections import Counter
 from collections.abc import Sequence
 from pathlib import Path
@@ -18,7 +19,7 @@ def id_key(rows: Sequence[PredictionRow], keys: Sequence[str], question_ids: Ids
     alike = [
         key
         for key in keys
-        if columns.plain(key).endswith(("_id", "index")) or key.endswith(("Id", "ID"))
+        if columns.plain(key).endswith(("_id", "index")) or re.search("[a-z]I[dD]$", key)
         if len(set(ids_under(key, rows))) == len(rows) > 1
     ]
     if not any(question_ids):

@@ -7,6 +7,8 @@ import pytest
 from pyarrow import parquet
 
 from reproduce import Question, load_run
+from reproduce.datasets.formats.predictions import PredictionRow
+from reproduce.readers.imported_order import id_key
 from tests.helpers import write, write_questions
 
 NAMES = [("Ada", "Bo"), ("Cy", "Di"), ("Ed", "Jr."), ("Fay", "Gus")]
@@ -229,3 +231,9 @@ def test_the_samples_of_lm_evaluation_harness(responses, sentences, cli):
 def test_samples_whose_scores_have_an_order_of_their_own_are_refused(sentences, cli):
     path = logged(lambda number, at: [["-2.0", "False"], [str(-1.5 - at), "False"]])
     assert "do not follow the candidates' order" in cli("evaluate", path, "q.jsonl").err
+
+
+@pytest.mark.parametrize(("key", "is_id"), [("questionID", True), ("MODEL_SAID", False)])
+def test_a_word_that_happens_to_end_in_id_is_no_id(key, is_id):
+    rows = [PredictionRow(at, {key: word}) for at, word in enumerate(["Ada", "Bo"])]
+    assert (id_key(rows, [key], [None, None]) == key) == is_id

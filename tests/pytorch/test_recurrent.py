@@ -59,7 +59,7 @@ def agree(ours, our_weights, theirs, their_weights, inputs, mask, tolerance):
 
 
 @pytest.mark.parametrize(
-    ("units", "lengths"), [(5, [6, 1, 4]), (16, [1]), (20, [*range(1, 19)]), (75, [2, 3])]
+    ("units", "lengths"), [(5, [6, 1, 4]), (16, [1]), (20, [*range(1, 19)]), (60, [2, 3])]
 )
 def test_a_bigru_has_the_states_and_gradients_of_masked_layers(units, lengths, tolerance):
     mask, layer = ops.array(mask_of(lengths)), BiGRU(units)

@@ -22,7 +22,8 @@ from tests.models.tools import close, randomise
 def test_a_run_trains_on_torch_without_tensorflow_and_loads_on_either():
     need_package("torch")
     without = starting_with("import sys; sys.modules['tensorflow'] = None", KERAS_BACKEND="torch")
-    done = run("train", "profile=smoke", "model=as_reader", "training.micro_batch=20", env=without)
+    settings = ["profile=smoke", "model=as_reader", "training.micro_batch=20", "training.epochs=3"]
+    done = run("train", *settings, env=without)
     assert done.status == 0, done.err
     folder = Path(done.out.splitlines()[-1])
     about = read_json(folder / "run.json")

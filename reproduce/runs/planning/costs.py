@@ -17,11 +17,13 @@ from reproduce.common.progress import say
 from reproduce.config.schema import DataSize, Settings
 from reproduce.datasets.question import BLANK, Question
 from reproduce.datasets.token_store import Store
+from reproduce.readers.helpers import preset_of
 from reproduce.runs.identity import own_code
 from reproduce.runs.planning.job import Job
 from reproduce.training.schedule import Schedule
+from reproduce.training.sources import Sources
 from reproduce.training.step_time import StepTime, Trial, measured
-from reproduce.training.trainer import Pretrained, trainer_for
+from reproduce.training.trainer import trainer_for
 
 _WORTH_TIMING = 500  # steps, of all the runs together
 _SECONDS_FOR_TIMING = 90  # after which a command starts to time no further reader
@@ -44,14 +46,13 @@ class Work:
     settings: Settings
     size: DataSize
     store: Store | None = None  # of its training questions, if they are at hand
-    pretrained: Pretrained | None = None
 
     @classmethod
     def of(cls, job: Job) -> Self:
         store = job.inputs["train"].open()
         lengths = store.rows["document"] + store.rows["query"]
         size = DataSize(len(store), round(lengths.mean()), int(lengths.max()), len(store.words))
-        return cls(job.settings, size, store, job.pretrained)
+        return cls(job.settings, size, store)
 
     @classmethod
     def expected(cls, settings: Settings) -> Self:
@@ -137,7 +138,10 @@ def _trial(work: Work) -> Trial:
         return [*map(work.store.question, nearest.tolist())]
 
     usual, longest = batch_of(size.tokens), batch_of(size.longest)
-    return Trial(work.settings, work.pretrained, size.words, usual, longest)
+    encoder = None
+    if preset_of(work.settings.model.encoder):  # it must be at hand: a dry run downloads nothing
+        encoder = trainer_for(replace(work.settings, offline=True)).pretrained(Sources())
+    return Trial(work.settings, encoder, size.words, usual, longest)
 
 
 def _made_up(words: int, tokens: int, count: int) -> Iterator[Question]:
