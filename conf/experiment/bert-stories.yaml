@@ -10,4 +10,4 @@ defaults:
 model:
   name: bert_stories
   encoder: {preset: "hf://google-bert/bert-base-chinese"}
-training: {learning_rate: 0.00005, questions: 2000, holdout: 100}
+training: {learning_rate: 0.00005, questions: 1200, holdout: 100}
