@@ -40,9 +40,10 @@ def _sentences(words: list[str], count: int, length: int) -> list[str]:
 
 
 def _prepared(folder: Path, dataset: str) -> Iterator[Json]:
-    """A dry run prepares the data, and the second finds it prepared."""
+    """A dry run prepares the data, and the second finds it prepared. One step is not timed."""
+    settings = [f"dataset={dataset}", f"data_dir={folder}", "training.max_steps=1"]
     for label in ("prepare", "the same command again"):
-        yield timed(label, "train", f"dataset={dataset}", "dry_run=true", f"data_dir={folder}")
+        yield timed(label, "train", *settings, "dry_run=true")
 
 
 def _pd(folder: Path) -> Iterator[Json]:

@@ -7,11 +7,12 @@ from functools import cache
 from typing import Any
 
 import keras
-from keras import ops
+from keras import activations, ops
 
 from reproduce.common.errors import InputError
 from reproduce.common.value_types import Share
 from reproduce.datasets.features.word_pieces import ENCODER_INPUTS
+from reproduce.models import paths
 from reproduce.models.inputs import Inputs, Tensor
 from reproduce.models.tools import register
 
@@ -75,17 +76,29 @@ def backbones_in(model: keras.Model, precision: str) -> Iterator[None]:
 
     Its weights, and so its saved file, stay in float32.
     """
-    layers = []
-    if precision == "bfloat16":
-        layers = [layer for one in backbones_of(model) for layer in one._flatten_layers()]
-    policies = [layer.dtype_policy for layer in layers]
-    for layer in layers:
+    layers = [layer for one in backbones_of(model) for layer in one._flatten_layers()]
+    with_gelu = [one for one in layers if getattr(one, "activation", None) is activations.gelu]
+    if not paths.tuned_path_applies():
+        with_gelu = []
+    rounded = layers if precision == "bfloat16" else []
+    policies = [layer.dtype_policy for layer in rounded]
+    for layer in rounded:
         layer.dtype_policy = "mixed_bfloat16"
+    for layer in with_gelu:
+        layer.activation = _gelu
     try:
         yield
     finally:
-        for layer, policy in zip(layers, policies, strict=True):
+        for layer, policy in zip(rounded, policies, strict=True):
             layer.dtype_policy = policy
+        for layer in with_gelu:
+            layer.activation = activations.gelu
+
+
+def _gelu(x: Tensor) -> Tensor:
+    """The same function. TensorFlow's own takes erfc, which is several times slower on a CPU."""
+    exact = ops.cast(x, "float32")
+    return x * ops.cast(0.5 + 0.5 * ops.erf(exact * 0.5**0.5), x.dtype)
 
 
 @register

@@ -30,13 +30,6 @@ rows:
     start_from: cas_avg
     overrides: [model=cas_avg, +experiment=stories]
     profiles: [rebuilt]
-  bert_stories:
-    label: Chinese BERT, on stories
-    overrides: [model=roberta, +experiment=bert-stories]
-    columns: [cft_human, cmrc_valid]
-    seeds: [1]
-    profiles: [rebuilt]
-    differs: BERT is not in the paper, and may have read the tales
   as_no_vectors:
     {label: "AS, no vectors", overrides: [model=as_reader], profiles: [rebuilt], seeds: [1]}
   cas_avg_no_vectors:

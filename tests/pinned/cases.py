@@ -46,6 +46,8 @@ def _of_training(settings, **more):
 CASES = {name: Case(name) for name in group("model", [CONF]) if name != "bert_chinese"}
 CASES |= {
     "filtered_frequency": Case("filtered_frequency", candidates=False),
+    # Its first step passes close to a kink. Adam magnifies that, and CPUs then disagree.
+    "mcr2_char": Case("mcr2_char", {"optimizer": "sgd", "training.learning_rate": 3}),
     "roberta": Case("roberta", _WHOLE_IN_FLOAT32),
     "mcr2_tuned": Case("mcr2_tuned", _WHOLE_IN_FLOAT32),
     "merged scores": Case("cas_sum", {"model.head.reading": "scores"}),

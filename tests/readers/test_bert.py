@@ -2,8 +2,10 @@ import json
 import shutil
 from pathlib import Path
 
+import keras
 import numpy as np
 import pytest
+import scipy.stats
 from hypothesis import given
 from hypothesis import strategies as st
 
@@ -11,6 +13,7 @@ import reproduce
 from reproduce import InputError, Question
 from reproduce.common import backend
 from reproduce.datasets.features.word_pieces import together
+from reproduce.models.bert import backbones_in
 from reproduce.readers.bert_inputs import BertInputs
 from tests import tiny_models
 from tests.helpers import made_up, write, write_questions
@@ -199,3 +202,15 @@ def test_bfloat16_rounds_the_scores_by_little_and_leaves_the_file_in_float32(tin
         for precision in ("float32", "bfloat16")
     )
     assert rounded != exact and rounded == pytest.approx(exact, abs=0.02)
+
+
+@pytest.mark.parametrize("precision", ["float32", "bfloat16"])
+def test_the_faster_gelu_is_the_same_function_and_is_not_saved(precision):
+    backbone = keras_hub.models.RobertaBackbone(9, 1, 2, 8, 16)
+    model = keras.Model(backbone.input, backbone(backbone.input))
+    dense = backbone.transformer_layers[0]._feedforward_intermediate_dense
+    x = np.linspace(-6, 6, 101, dtype="float32")
+    with backbones_in(model, precision):
+        assert dense.activation is not keras.activations.gelu
+        np.testing.assert_allclose(dense.activation(x), x * scipy.stats.norm.cdf(x), atol=1e-5)
+    assert dense.activation is keras.activations.gelu
