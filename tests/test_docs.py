@@ -138,12 +138,14 @@ def test_the_readmes_figures_are_the_committed_ones_and_its_recipes_are_their_ru
     chinese, mcr2 = tables["table5"], tables["mcr2-table1"]
     rows = [("table5", row) for row in ("filtered_frequency", "as", "cas_avg", "cas_avg_stories")]
     rows += [("table4", row) for row in ("frequency", "as", "cas_avg")]
-    rows += [("mcr2-table1", "ga"), ("mcr2-table1", "mcr2"), ("mcr2-table3", "roberta")]
+    rows += [("mcr2-table1", "ga"), ("mcr2-table1", "mcr2")]
+    rows += [("mcr2-table3", row) for row in ("bert_apart", "bert_together", "roberta")]
+    columns = {"CFT human": "cft_human", "NE valid": "cbt_ne_valid", "NE test": "cbt_ne_test"}
     readme = (ROOT / "README.md").read_text("utf-8")
     shown = readme.split("| Accuracy in percent")[1].split("\n\n")[0].splitlines()[2:]
     for line, (table, row) in zip(shown, rows, strict=True):
         _, name, ours, paper, command = (text.strip() for text in line.strip("|").split("|"))
-        cell = tables[table][row, {"CFT human": "cft_human", "NE test": "cbt_ne_test"}[name]]
+        cell = tables[table][row, columns[name]]
         assert (float(ours), float(paper or 0)) == (round(cell["accuracy"], 1), cell["paper"] or 0)
         recipe = command.split("`")[1].replace("stories", "[cas-pd,stories]")
         named = trainer_for(Composer().settings([f"+experiment={recipe}"])).identifying_settings()
