@@ -1,7 +1,7 @@
 """Fine-tuning in plain PyTorch: the model of `transformers`, autocast, and fused Adam."""
 
 import torch
-from transformers import AutoModel
+from transformers import AutoModel, logging
 
 from reproduce.benchmark.contest import Steps
 from reproduce.benchmark.fine_tuning import FineTuning, Parts
@@ -15,6 +15,8 @@ _DEVICE = "cuda" if torch.cuda.is_available() else "cpu"
 
 def prepare(load: FineTuning) -> tuple[Steps, str]:
     encoder, training = load.settings.model.encoder, load.settings.training
+    logging.set_verbosity_error()  # it would list the unused weights that predict words
+    logging.disable_progress_bar()
     network = AutoModel.from_pretrained(encoder["preset"].removeprefix(HUB)).to(_DEVICE)
     network.train(encoder["dropout"] != 0)
     network.get_input_embeddings().requires_grad_(not encoder["frozen_pieces"])
